@@ -1,0 +1,3 @@
+from chairside.cli import main
+
+main(prog_name="chairside")

@@ -1,0 +1,129 @@
+"""Reads one cell's text as a value. Each function raises ValueError with the cause."""
+
+import math
+import re
+
+from chairside._conference import NO_BID, Bid, Role
+
+CONFLICT = -2
+"""What `bid` returns for a cell that declares a conflict."""
+
+MAX_ID_LENGTH = 255
+_MAX_COUNT = 1_000_000
+
+_BIDS: dict[str, int] = {
+    "-1": CONFLICT,
+    "conflict": CONFLICT,
+    **{str(level.value): level for level in Bid},
+    **{level.label: level for level in Bid},
+    "not willing": Bid.UNWILLING,
+    "maybe": Bid.WILLING,
+    "yes": Bid.EAGER,
+    "": NO_BID,
+    "no bid": NO_BID,
+    "no answer": NO_BID,
+    "not entered": NO_BID,
+}
+_ROLES = {
+    **dict.fromkeys(["", "reviewer", "pc", "pc member", "ordinary pc member", "chair"], Role.REVIEWER),
+    **dict.fromkeys(
+        ["senior", "spc", "senior pc", "senior pc member", "meta", "meta reviewer", "metareviewer"],
+        Role.SENIOR,
+    ),
+    **dict.fromkeys(["area chair", "ac"], Role.SENIOR),
+}
+_FLAGS = {
+    **dict.fromkeys(["1", "true", "yes", "y", "x"], True),
+    **dict.fromkeys(["0", "false", "no", "n", ""], False),
+}
+_WHOLE_AS_FLOAT = re.compile(r"(-?\d+)[.,]0")
+_FORMULA_GUARD = re.compile(r"'(?=[=+\-@\t\r])")
+_FORMULA = re.compile(r"[=@\t\r]|[+-](?![\w.-]*$)")
+
+
+def text(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:] if _FORMULA_GUARD.match(cell) else cell
+
+
+def as_spreadsheet_text(value: str) -> str:
+    """Keep a spreadsheet from running `value` as a formula. `text` undoes this."""
+    return f"'{value}" if _FORMULA.match(value) else value
+
+
+def words(cell: str) -> str:
+    """A cell as it is compared with a vocabulary."""
+    return " ".join(re.sub(r"(?<=[^\W\d])[_-]", " ", _whole(cell.strip())).casefold().split())
+
+
+def identifier(cell: str) -> str:
+    """An id, without what spreadsheets and typing add: `12.0` is 12, and an address has no case."""
+    value = _whole(text(cell))
+    if not value:
+        raise ValueError("is empty")
+    if len(value) > MAX_ID_LENGTH:
+        raise ValueError(f"is longer than {MAX_ID_LENGTH} characters")
+    return value.lower() if "@" in value else value
+
+
+def items(cell: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, (item.strip() for item in text(cell).split(";")))))
+
+
+def email(cell: str) -> str:
+    address = cell.strip().lower()
+    if address and (len(address) > MAX_ID_LENGTH or not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", address)):
+        raise ValueError("is not an email address; separate several addresses with semicolons")
+    return address
+
+
+def emails(cell: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(email, items(cell))))
+
+
+def number(cell: str) -> float | None:
+    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
+    if not cell:
+        return None
+    try:
+        value = float(cell.replace(",", "."))
+    except ValueError:
+        raise ValueError("is not a number") from None
+    if not math.isfinite(value):
+        raise ValueError("is not a finite number")
+    return value
+
+
+def count(cell: str) -> int | None:
+    cell = re.sub(r"[.,]0{1,2}$", "", cell.strip())
+    if not cell:
+        return None
+    if not cell.isdecimal() or int(cell) > _MAX_COUNT:
+        raise ValueError(f"is not a whole number from 0 to {_MAX_COUNT}")
+    return int(cell)
+
+
+def flag(cell: str) -> bool:
+    if (value := _FLAGS.get(words(cell))) is None:
+        raise ValueError("is neither yes (1, true) nor no (0, false, empty)")
+    return value
+
+
+def bid(cell: str) -> int:
+    """A `Bid`, `NO_BID` or `CONFLICT`."""
+    if (level := _BIDS.get(cell, _BIDS.get(words(cell)))) is not None:
+        return level
+    if words(cell) == "no":
+        raise ValueError('can mean a refusal or no bid; write "unwilling" or "no bid"')
+    raise ValueError("is not one of: -1 conflict, 0 unwilling, 1 in a pinch, 2 willing, 3 eager")
+
+
+def role(cell: str) -> Role:
+    if (value := _ROLES.get(words(cell))) is None:
+        raise ValueError('is neither "reviewer" nor "senior"')
+    return value
+
+
+def _whole(cell: str) -> str:
+    match = _WHOLE_AS_FLOAT.fullmatch(cell)
+    return match[1] if match else cell

@@ -1,0 +1,98 @@
+"""The measures of an assignment that PARA and the SIGKDD'09 report use."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from chairside._arrays import Floats, Ints
+from chairside._conference import Bid, Conference
+from chairside._pairs import Pairs
+from chairside.matching._signals import Signals
+
+
+@dataclass(frozen=True)
+class Share:
+    count: int
+    total: int
+
+    @property
+    def value(self) -> float | None:
+        return self.count / self.total if self.total else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metrics:
+    pairs: int
+    positive_bids_violated: Share
+    """Willing and eager bids that were not assigned, of all such bids."""
+    negative_bids_violated: Share
+    """Unwilling bids that were assigned, of all such bids."""
+    topic_matches_satisfied: Share
+    """Assigned pairs whose topics match, of all assigned pairs."""
+    willing_or_eager: Share
+    """Assigned pairs that were bid willing or eager, of all assigned pairs."""
+    median_quality: float | None
+    """The median of `reviewer_quality`, over the reviewers who have one."""
+    mean_score: float | None
+    min_load: int
+    max_load: int
+
+    def as_dict(self) -> dict[str, Any]:
+        """Flat, for reports: each share comes with its count and its denominator."""
+        flat: dict[str, Any] = {}
+        for name, value in ((field.name, getattr(self, field.name)) for field in fields(self)):
+            if isinstance(value, Share):
+                flat |= {name: value.value, f"{name}_count": value.count, f"{name}_of": value.total}
+            else:
+                flat[name] = value
+        return flat
+
+
+def measure(conference: Conference, pairs: Pairs) -> Metrics:
+    return metrics_of(Signals(conference), pairs)
+
+
+def metrics_of(signals: Signals, pairs: Pairs) -> Metrics:
+    levels = signals.bid_levels(pairs.papers, pairs.reviewers)
+    met, positive = int((levels >= Bid.WILLING).sum()), int((signals.bids.values >= Bid.WILLING).sum())
+    loads = pairs.per_reviewer(signals.conference.shape[1])
+    quality = _known(reviewer_quality(signals, pairs))
+    scores = _known(signals.scores_at(pairs.papers, pairs.reviewers))
+    return Metrics(
+        pairs=len(pairs),
+        positive_bids_violated=Share(positive - met, positive),
+        negative_bids_violated=Share(
+            int((levels == Bid.UNWILLING).sum()), int((signals.bids.values == Bid.UNWILLING).sum())
+        ),
+        topic_matches_satisfied=Share(
+            int(signals.topics.at(pairs.papers, pairs.reviewers).sum()),
+            len(pairs) if signals.topics.is_present else 0,
+        ),
+        willing_or_eager=Share(met, len(pairs) if len(signals.bids) else 0),
+        median_quality=float(np.median(quality)) if len(quality) else None,
+        mean_score=float(scores.mean()) if len(scores) else None,
+        min_load=int(loads.min()) if len(loads) else 0,
+        max_load=int(loads.max(initial=0)),
+    )
+
+
+def reviewer_quality(signals: Signals, pairs: Pairs) -> Floats:
+    """Each reviewer's assigned bid total over their best possible one at that load; NaN if that is 0."""
+    reviewer_count = signals.conference.shape[1]
+    levels = np.maximum(signals.bid_levels(pairs.papers, pairs.reviewers), 0)
+    got = np.bincount(pairs.reviewers, weights=levels, minlength=reviewer_count)
+    loads, bids = pairs.per_reviewer(reviewer_count), signals.bids
+    # A bid of level n counts once at each of the levels 1 to n.
+    best: Ints = np.sum(
+        [
+            np.minimum(loads, np.bincount(bids.reviewers[bids.values >= level], minlength=reviewer_count))
+            for level in (Bid.IN_A_PINCH, Bid.WILLING, Bid.EAGER)
+        ],
+        axis=0,
+    )
+    return np.divide(got, best, out=np.full(reviewer_count, np.nan), where=best > 0)
+
+
+def _known(values: Floats) -> Floats:
+    return values[~np.isnan(values)]

@@ -1,0 +1,1 @@
+"""Settings, routes and processes of the web application. Private."""

@@ -1,0 +1,109 @@
+import shutil
+
+import numpy as np
+import pytest
+
+from chairside import AssignedPair, Author, Bid, InputError, Role
+from chairside.formats import read_conference, write_assignment
+
+PAPERS = """id,title,topics,authors,author_emails
+12,Sorting Socks,Graphs; Logic,Zoë Quill;Bo,;BO@example.org
+13,,,,
+"""
+REVIEWERS = (
+    "id,name,email,role,max_load\nbo@example.org,Bo,,,0\nr2,Cy,cy@example.org;c@example.net,Senior PC,\n"
+)
+
+
+def read(folder):
+    return read_conference([folder]).conference
+
+
+def test_every_plain_file(files):
+    conference = read(
+        files(
+            papers=PAPERS,
+            reviewers=REVIEWERS,
+            bids="paper,reviewer,bid\n13,r2,Eager\n13,BO@example.org,-1\n12,c@example.net,in a pinch\n",
+            conflicts="paper,reviewer,reason\n13,bo@example.org,advisor\n",
+            scores="paper,reviewer,score\n12,r2,0.25\n",
+            citations="paper,reviewer\n13,r2\n",
+            publications="reviewer,title,year\nr2,On Wool,2020\n",
+            assignment="paper,reviewer,pinned\n12,r2,TRUE\n",
+            reviews="paper,reviewer,score\n12,r2,4\n",
+        )
+    )
+    assert conference.papers[0].authors == (
+        Author(name="Zoë Quill"),
+        Author(name="Bo", email="bo@example.org"),
+    )
+    assert conference.papers[0].topics == ("Graphs", "Logic")
+    assert [(r.role, r.max_load) for r in conference.reviewers] == [(Role.REVIEWER, 0), (Role.SENIOR, None)]
+    assert dict(zip(conference.bids, conference.bids.values, strict=True)) == {
+        (0, 1): Bid.IN_A_PINCH,
+        (1, 1): Bid.EAGER,
+    }
+    assert list(conference.all_conflicts()) == [(0, 0), (1, 0)]
+    np.testing.assert_equal(conference.scores.block(slice(0, 2)), [[np.nan, 0.25], [np.nan, np.nan]])
+    assert list(conference.citations) == [(1, 1)]
+    assert (conference.publications[0].reviewer, conference.publications[0].year) == (1, 2020)
+    assert conference.assignment == [AssignedPair(paper=0, reviewer=1, pinned=True)]
+    assert conference.reviews[0].score == 4
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "paper;reviewer;score\r\n12,0;Zoë@example.org;0,5\r\n".encode("cp1252"),
+        "Paper\tReviewer \tSCORE\n12.0\tzoë@example.org\t0.5".encode("utf-16"),
+        "Scores, as of May\n\npaper,reviewer,score,\n,,,\n 12 , ZOË@EXAMPLE.ORG,.5,\n".encode("utf-8-sig"),
+    ],
+)
+def test_files_as_people_save_them(files, saved):
+    conference = read(files(scores=saved))
+    assert (conference.papers[0].id, conference.reviewers[0].id) == ("12", "zoë@example.org")
+    assert conference.scores.block(slice(0, 1)).tolist() == [[0.5]]
+
+
+@pytest.mark.parametrize(
+    ("given", "file", "row", "cause"),
+    [
+        ({"bids": "paper,reviewer,bid\n12,r2,3\n\n12,r2,keen\n"}, "bids.csv", 4, '"keen"'),
+        ({"bids": "paper,reviewer,bid\n99,r2,3\n"}, "bids.csv", 2, 'paper "99"'),
+        ({"bids": "paper,reviewer,bid\n12,r2,3\n12,r2,1\n"}, "bids.csv", 3, "another bid"),
+        ({"bids": "paper,reviewer\n12,r2\n"}, "bids.csv", 1, "bid"),
+        ({"scores": "paper,reviewer,score\n12,r2,nan\n"}, "scores.csv", 2, "finite"),
+        ({"scores": "paper,reviewer,score\n12,r2,0,5\n"}, "scores.csv", 2, "more cells"),
+        ({"papers": 'id,title\n12,"Open\n13,Next\n'}, "papers.csv", 2, "quotation mark"),
+        ({"papers": "id,title\n12,A\n12,B\n"}, "papers.csv", 3, "row 2"),
+        ({"reviewers": "id,min_load,max_load\nr,3,2\n"}, "reviewers.csv", 2, "above"),
+        ({"reviewers": "id,email\na,x@example.org\nb,X@example.org\n"}, "reviewers.csv", 3, "both have"),
+        ({"assignment": "paper,reviewer,pinned\n12,bo@example.org,1\n"}, "assignment.csv", 2, "conflict"),
+        ({"pairs": "paper,reviewer\n12,r2\n"}, "pairs.csv", 1, "rename"),
+    ],
+)
+def test_bad_input_gets_file_row_and_cause(files, given, file, row, cause):
+    with pytest.raises(InputError) as caught:
+        read(files(**{"papers": PAPERS, "reviewers": REVIEWERS} | given))
+    [fault] = caught.value.faults
+    assert (fault.file, fault.row) == (file, row)
+    assert cause in fault.cause
+
+
+def test_a_zip_reads_like_its_folder(files, tmp_path):
+    folder = files(papers=PAPERS, reviewers=REVIEWERS)
+    assert read(shutil.make_archive(tmp_path / "all", "zip", folder)).papers == read(folder).papers
+
+
+def test_a_transposed_matrix_is_refused(files):
+    folder = files(papers=PAPERS, reviewers="id\na\nb\nc\n")
+    np.save(folder / "scores.npy", np.zeros((3, 2)))
+    with pytest.raises(InputError, match="transpose"):
+        read(folder)
+
+
+def test_ids_are_written_as_text_and_read_back(files):
+    conference = read(files(bids="paper,reviewer,bid\n=1+1,-9Qk,3\n"))
+    written = write_assignment(conference, [AssignedPair(paper=0, reviewer=0)])
+    assert written == b"paper,reviewer\n'=1+1,-9Qk\n"
+    assert read(files(assignment=written)).papers == conference.papers

@@ -1,0 +1,31 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    folder = os.environ.get("CHAIRSIDE_REFERENCE_DATA")
+    if not folder:
+        pytest.skip("CHAIRSIDE_REFERENCE_DATA does not name the folder of public data sets")
+    return Path(folder)
+
+
+@pytest.fixture
+def files(tmp_path):
+    """Write `name="text"` as name.csv into a new folder, and return the folder."""
+    made = []
+
+    def write(**texts):
+        made.append(tmp_path / f"input{len(made)}")
+        made[-1].mkdir()
+        for name, text in texts.items():
+            (made[-1] / f"{name}.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return made[-1]
+
+    return write

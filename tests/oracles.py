@@ -1,0 +1,51 @@
+"""Solvers that share no code with Chairside's."""
+
+from itertools import combinations, product
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+
+def all_assignments(problem):
+    """Every feasible assignment of a tiny problem, as a set of pairs."""
+    forbidden, pinned = set(problem.forbidden), set(problem.pinned)
+    reviewers = range(problem.shape[1])
+    panels = [combinations(reviewers, demand) for demand in problem.demands]
+    for choice in product(*panels):
+        pairs = {(paper, reviewer) for paper, panel in enumerate(choice) for reviewer in panel}
+        if pinned <= pairs and not pairs & forbidden and within_loads(problem, pairs):
+            yield pairs
+
+
+def loads_of(pairs, reviewer_count):
+    return np.bincount([reviewer for _, reviewer in pairs], minlength=reviewer_count)
+
+
+def within_loads(problem, pairs):
+    loads = loads_of(pairs, problem.shape[1])
+    return bool(((problem.min_loads <= loads) & (loads <= problem.max_loads)).all())
+
+
+def assert_feasible(problem, pairs):
+    pairs = set(pairs)
+    assert set(problem.pinned) <= pairs
+    assert not pairs & set(problem.forbidden)
+    assert within_loads(problem, pairs)
+    assert np.bincount([p for p, _ in pairs], minlength=problem.shape[0]).tolist() == list(problem.demands)
+
+
+def linear_optimum(costs, demands, min_loads, max_loads, forbidden=(), pinned=()):
+    """The least cost by SciPy's HiGHS, or None if there is no solution."""
+    papers, reviewers = costs.shape
+    lower, upper = np.zeros(costs.shape), np.ones(costs.shape)
+    for pair in forbidden:
+        upper[pair] = 0
+    for pair in pinned:
+        lower[pair] = 1
+    constraints = [
+        LinearConstraint(sparse.kron(sparse.eye(papers), np.ones((1, reviewers))), demands, demands),
+        LinearConstraint(sparse.kron(np.ones((1, papers)), sparse.eye(reviewers)), min_loads, max_loads),
+    ]
+    bounds = Bounds(lower.ravel(), upper.ravel())
+    return milp(costs.ravel(), constraints=constraints, bounds=bounds, options={"presolve": False}).fun
