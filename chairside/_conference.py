@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, StrEnum
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -35,6 +35,12 @@ class Role(StrEnum):
     SENIOR = "senior"
 
 
+class Document(Protocol):
+    """A file that is read only when it is needed. A `pathlib.Path` is one."""
+
+    def read_bytes(self) -> bytes: ...
+
+
 @dataclass(frozen=True, kw_only=True)
 class Author:
     name: str = ""
@@ -44,7 +50,11 @@ class Author:
 
 @dataclass(frozen=True, kw_only=True)
 class Paper:
-    """`topics` has the primary area first. `reviews` is the paper's own number of reviews, if it has one."""
+    """`topics` has the primary area first. `reviews` is the paper's own number of reviews, if it has one.
+
+    `conflict_domains` (in lower case) and `collaborators` are what the authors declared. A collaborator is
+    one line as typed, often "Name (Affiliation)" or "All (Institution)". Desk-rejected counts as `withdrawn`.
+    """
 
     id: str
     title: str = ""
@@ -54,11 +64,17 @@ class Paper:
     authors: tuple[Author, ...] = ()
     reviews: int | None = None
     file: str = ""
+    conflict_domains: tuple[str, ...] = ()
+    collaborators: tuple[str, ...] = ()
+    withdrawn: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Reviewer:
-    """`emails` are in lower case, the main one first. `topics` has the primary area first."""
+    """`emails` are in lower case, the main one first. `topics` has the primary area first.
+
+    `conflict_domains` and `collaborators` are declared, as on `Paper`. Profile ids are an id or a URL.
+    """
 
     id: str
     name: str = ""
@@ -74,6 +90,11 @@ class Reviewer:
     orcid: str = ""
     easychair_id: str = ""
     openreview_id: str = ""
+    semantic_scholar: str = ""
+    openalex: str = ""
+    publications_page: str = ""
+    conflict_domains: tuple[str, ...] = ()
+    collaborators: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,7 +127,8 @@ class Review:
 class Conference:
     """Papers, reviewers, and what links them. Links hold positions in `papers` and `reviewers`.
 
-    The values of `bids` are `Bid` levels, and those of `conflicts` are reasons.
+    The values of `bids` are `Bid` levels, and those of `conflicts` are reasons. `pdfs` holds the
+    submissions' files by paper id.
     """
 
     papers: Sequence[Paper] = ()
@@ -118,10 +140,16 @@ class Conference:
     publications: Sequence[Publication] = ()
     assignment: Sequence[AssignedPair] = ()
     reviews: Sequence[Review] = ()
+    pdfs: Mapping[str, Document] = field(default_factory=dict)
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.papers), len(self.reviewers)
+
+    def pdf(self, paper: int) -> bytes | None:
+        """The submitted file of the paper at this position, if there is one."""
+        document = self.pdfs.get(self.papers[paper].id)
+        return document.read_bytes() if document else None
 
     def authorships(self) -> Pairs:
         """The pairs in which the reviewer is an author of the paper, under any known address."""

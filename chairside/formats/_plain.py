@@ -47,17 +47,22 @@ def _author_emails(cell: str) -> list[str]:
     return [cells.email(address) for address in cell.split(";")]
 
 
+def _domains(cell: str) -> tuple[str, ...]:
+    return cells.items(cell.lower())
+
+
 def _add_paper(builder: Builder, record: Record, place: Place) -> None:
     paper_id = record.pop("id")
-    if "authors" in record or "author_emails" in record:
+    if record.keys() & {"authors", "author_emails", "author_affiliations"}:
         known = builder.papers.entries.get(paper_id)
         earlier = known.authors if known else ()
         names = record.pop("authors", [author.name for author in earlier])
         emails = record.pop("author_emails", [author.email for author in earlier])
+        places = record.pop("author_affiliations", [author.affiliation for author in earlier])
         record["authors"] = tuple(
-            Author(name=name, email=email)
-            for name, email in zip_longest(names, emails, fillvalue="")
-            if name or email
+            Author(name=name, email=email, affiliation=affiliation)
+            for name, email, affiliation in zip_longest(names, emails, places, fillvalue="")
+            if name or email or affiliation
         )
     builder.papers.define(paper_id, place, **record)
 
@@ -116,6 +121,10 @@ LAYOUTS = [
             "authors": _author_names,
             "author_emails": _author_emails,
             "reviews": cells.count,
+            "author_affiliations": _author_names,
+            "conflict_domains": _domains,
+            "collaborators": cells.items,
+            "withdrawn": cells.flag,
         },
         _add_paper,
     ),
@@ -128,6 +137,9 @@ LAYOUTS = [
             ),
             **dict.fromkeys(["tracks", "topics", "tags"], cells.items),
             **dict.fromkeys(["min_load", "max_load"], cells.count),
+            **dict.fromkeys(["semantic_scholar", "openalex", "publications_page"], cells.text),
+            "conflict_domains": _domains,
+            "collaborators": cells.items,
             "email": cells.emails,
             "role": cells.role,
         },

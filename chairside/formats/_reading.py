@@ -1,9 +1,11 @@
 """Recognises each file and hands it to its reader."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
+
+import numpy as np
 
 from chairside._conference import Conference
 from chairside._errors import Fault, InputError
@@ -12,7 +14,7 @@ from chairside.formats import _plain, _preflib
 from chairside.formats._builder import MAX_FAULTS, Builder
 from chairside.formats._files import InputFile, input_files
 
-_DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".cat", ".npy"}
+_DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".cat", ".npy", ".pdf"}
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,25 @@ def read_conference(
         raise InputError(Fault(error.strerror or str(error), str(error.filename or ""))) from error
     if not builder.faults and not any(report.kind for report in reports):
         raise InputError("There are no files to read.")
-    return Reading(builder.build(), reports)
+    pdfs = {PurePosixPath(file.name).name: file for file in files if file.suffix == ".pdf"}
+    if not builder.papers.entries:
+        for name in pdfs:
+            builder.papers.define(PurePosixPath(name).stem, (name, None))
+    conference = builder.build()
+    names = {paper.id: PurePosixPath(paper.file).name or f"{paper.id}.pdf" for paper in conference.papers}
+    conference = replace(
+        conference, pdfs={paper: pdfs[name] for paper, name in names.items() if name in pdfs}
+    )
+    if any(paper.withdrawn for paper in conference.papers):
+        conference = conference.take(np.flatnonzero([not paper.withdrawn for paper in conference.papers]))
+    return Reading(conference, reports)
 
 
 def _read(file: InputFile, builder: Builder) -> tuple[str, int]:
     if not file.named_by_user and (file.suffix not in _DATA_SUFFIXES or file.stem == "readme"):
         return "", 0
+    if file.suffix == ".pdf":
+        return "PDF", 1
     if file.head(6) == b"\x93NUMPY":
         return _plain.read_matrix(file, builder)
     text = file.read_text()
