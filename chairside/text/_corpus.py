@@ -1,0 +1,98 @@
+"""Term counts and TF-IDF vectors. Matrices are texts × terms."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from chairside._arrays import Floats, Ints
+from chairside.text._analyser import new_stemmer, words
+
+_DROPPED = -1
+
+
+class _Columns(dict[str, int]):
+    """The column of each word. A word is stemmed only when it is first met."""
+
+    def __init__(self, terms: Sequence[str]) -> None:
+        self.of_term = {term: column for column, term in enumerate(terms)}
+        self._stem = new_stemmer()
+
+    def __missing__(self, word: str) -> int:
+        term = self._stem(word)
+        self[word] = self.of_term.setdefault(term, len(self.of_term)) if term else _DROPPED
+        return self[word]
+
+    def count(self, texts: Iterable[str]) -> csr_array:
+        columns, ends = array("i"), array("i", [0])
+        for text in texts:
+            columns.extend(filter(_DROPPED.__ne__, map(self.__getitem__, words(text))))
+            ends.append(len(columns))
+        counts = csr_array(
+            (np.ones(len(columns), dtype=np.float32), np.asarray(columns), np.asarray(ends)),
+            shape=(len(ends) - 1, len(self.of_term)),
+        )
+        counts.sum_duplicates()
+        return counts
+
+    def spellings(self) -> list[str]:
+        """For each column, its shortest word: a stem such as "queri" is not fit to be shown."""
+        shortest = {self[word]: word for word in sorted(self, key=lambda word: (-len(word), word))}
+        return [shortest[column] for column in range(len(self.of_term))]
+
+
+class Vocabulary:
+    """The terms of a collection, with a word to show for each and the number of texts that hold it."""
+
+    def __init__(self, terms: Sequence[str], words: Sequence[str], holders: Ints, text_count: int) -> None:
+        self.terms, self.words, self.holders, self.text_count = terms, words, holders, text_count
+
+    def counts(self, texts: Iterable[str]) -> csr_array:
+        """How often each known term occurs in each text."""
+        return _Columns(self.terms).count(texts)[:, : len(self.terms)]
+
+    def vectors(self, texts: Iterable[str]) -> csr_array:
+        """TF-IDF vectors of further texts. An unknown term has no column, but counts towards the length."""
+        return self.weigh(_Columns(self.terms).count(texts))
+
+    def weigh(self, counts: csr_array) -> csr_array:
+        """Counts as TF-IDF vectors of length 1: log(1 + count) times the log of the term's rarity."""
+        holders = np.pad(self.holders, (0, counts.shape[1] - len(self.terms)))
+        rarity = np.log((self.text_count + 1) / (np.maximum(holders, 1) + 0.5)).astype(np.float32)
+        vectors = counts.copy()
+        vectors.data = np.log1p(vectors.data) * rarity[vectors.indices]
+        lengths = np.sqrt(vectors.power(2).sum(axis=1))
+        vectors.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(vectors.indptr))
+        return vectors[:, : len(self.terms)]
+
+    def heaviest(self, weights: Floats, count: int) -> list[tuple[str, float]]:
+        """The words with the largest positive weights, given a weight for each term."""
+        present = np.flatnonzero(weights > 0)
+        best = present[np.argsort(-weights[present], kind="stable")[:count]]
+        return [(self.words[column], float(weights[column])) for column in best]
+
+
+class Corpus:
+    """A collection of texts. The product of two rows of `vectors` is the cosine of those texts."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        columns = _Columns(())
+        self.counts = columns.count(texts)
+        holders = np.bincount(self.counts.indices, minlength=self.counts.shape[1])
+        self.vocabulary = Vocabulary(
+            list(columns.of_term), columns.spellings(), holders, self.counts.shape[0]
+        )
+
+    @cached_property
+    def vectors(self) -> csr_array:
+        return self.vocabulary.weigh(self.counts)
+
+    def top_terms(self, rows: ArrayLike | None = None, count: int = 20) -> list[tuple[str, float]]:
+        """The words that describe some of the texts (by default all), the most telling first."""
+        chosen = self.vectors if rows is None else self.vectors[np.asarray(rows, dtype=np.int64)]
+        return self.vocabulary.heaviest(chosen.sum(axis=0) / max(1, chosen.shape[0]), count)
