@@ -5,15 +5,18 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PARTICLES = _words("al bin da dal das de degli dei del della den der di do dos du el la le ten ter van vom von zu")
+PARTICLES = _words(
+    "al bin da dal das de degli dei del della den der di do dos du el la le ten ter van vom von zu"
+)
 HONORIFICS = _words("dr mr mrs prof professor phd jr sr ii iii")
 
 # So many researchers bear these that a match on the name alone proves little.
 COMMON_FAMILY_NAMES = _words(
     """
     bai cai cao chan chang chen cheng cheung chiu chou chow chu cui dai deng ding dong du fan fang feng fu gao
-    gong gu guo han hao he ho hong hou hsieh hsu hu huang jia jiang jin kong kuo lai lam lau lei leung li liang
-    liao lin liu long lu luo lv lyu ma mao meng ng pan peng qi qian qin qiu ren shao shen shi song su sun tan
+    gong gu guo han hao he ho hong hou hsieh hsu hu huang jia jiang jin kong kuo lai lam lau lei leung li
+    liang liao lin liu long lu luo lv lyu ma mao meng ng pan peng qi qian qin qiu ren shao shen shi song su
+    sun tan
     tang tao tian tsai wan wang wei wen wong wu xia xiao xie xiong xu xue yan yang yao ye yin yu yuan zeng
     zhang zhao zheng zhong zhou zhu zou
     ahn cho choi chung hwang jang jeong jung kang kim kwon lee lim oh park seo shin yoo yoon

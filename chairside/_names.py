@@ -121,7 +121,10 @@ def _spread(words: list[str], has_lower_case: bool) -> list[str]:
         for word in words
         for piece in (
             word
-            if has_lower_case and len(word) <= 3 and word.isupper() and word.lower() not in COMMON_FAMILY_NAMES
+            if has_lower_case
+            and len(word) <= 3
+            and word.isupper()
+            and word.lower() not in COMMON_FAMILY_NAMES
             else [word]
         )
     ]

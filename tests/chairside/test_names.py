@@ -52,7 +52,9 @@ def test_the_index_finds_what_comparing_every_pair_finds():
     names = sorted({name for case in CASES for name in case[:2]})
     index = NameIndex(enumerate(names))
     for name in names:
-        assert index.find(name) == {at: m for at, other in enumerate(names) if (m := match_names(name, other))}
+        assert index.find(name) == {
+            at: m for at, other in enumerate(names) if (m := match_names(name, other))
+        }
 
 
 def test_a_name_is_common_by_its_family_name():
