@@ -104,6 +104,7 @@ class Publication:
     abstract: str = ""
     year: int | None = None
     authors: tuple[str, ...] = ()
+    full_text: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -40,10 +40,10 @@ class _Columns(dict[str, int]):
         counts.sum_duplicates()
         return counts
 
-    def spellings(self) -> list[str]:
-        """For each column, its shortest word: a stem such as "queri" is not fit to be shown."""
+    def spellings(self, start: int) -> list[str]:
+        """From this column on, each one's shortest word: a stem such as "queri" is not fit to be shown."""
         shortest = {self[word]: word for word in sorted(self, key=lambda word: (-len(word), word))}
-        return [shortest[column] for column in range(len(self.of_term))]
+        return [shortest[column] for column in range(start, len(self.of_term))]
 
 
 class Vocabulary:
@@ -52,23 +52,20 @@ class Vocabulary:
     def __init__(self, terms: Sequence[str], words: Sequence[str], holders: Ints, text_count: int) -> None:
         self.terms, self.words, self.holders, self.text_count = terms, words, holders, text_count
 
-    def counts(self, texts: Iterable[str]) -> csr_array:
-        """How often each known term occurs in each text."""
-        return _Columns(self.terms).count(texts)[:, : len(self.terms)]
-
     def vectors(self, texts: Iterable[str]) -> csr_array:
         """TF-IDF vectors of further texts. An unknown term has no column, but counts towards the length."""
         return self.weigh(_Columns(self.terms).count(texts))
 
     def weigh(self, counts: csr_array) -> csr_array:
-        """Counts as TF-IDF vectors of length 1: log(1 + count) times the log of the term's rarity."""
+        """Counts as TF-IDF vectors of length 1: log(1 + count) times the term's rarity."""
         holders = np.pad(self.holders, (0, counts.shape[1] - len(self.terms)))
         rarity = np.log((self.text_count + 1) / (np.maximum(holders, 1) + 0.5)).astype(np.float32)
         vectors = counts.copy()
         vectors.data = np.log1p(vectors.data) * rarity[vectors.indices]
         lengths = np.sqrt(vectors.power(2).sum(axis=1))
         vectors.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(vectors.indptr))
-        return vectors[:, : len(self.terms)]
+        vectors.resize(vectors.shape[0], len(self.terms))
+        return vectors
 
     def heaviest(self, weights: Floats, count: int) -> list[tuple[str, float]]:
         """The words with the largest positive weights, given a weight for each term."""
@@ -78,15 +75,25 @@ class Vocabulary:
 
 
 class Corpus:
-    """A collection of texts. The product of two rows of `vectors` is the cosine of those texts."""
+    """A collection of texts. The product of two rows of `vectors` is the cosine of those texts.
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        columns = _Columns(())
+    Terms are as rare as they are in these texts or, given a `background`, as they were there.
+    """
+
+    def __init__(self, texts: Iterable[str], background: Vocabulary | None = None) -> None:
+        known = background.words if background else ()
+        columns = _Columns(background.terms if background else ())
         self.counts = columns.count(texts)
-        holders = np.bincount(self.counts.indices, minlength=self.counts.shape[1])
-        self.vocabulary = Vocabulary(
-            list(columns.of_term), columns.spellings(), holders, self.counts.shape[0]
-        )
+        text_count, term_count = self.counts.shape
+        if background:
+            holders, text_count = (
+                np.pad(background.holders, (0, term_count - len(known))),
+                background.text_count,
+            )
+        else:
+            holders = np.bincount(self.counts.indices, minlength=term_count)
+        spellings = [*known, *columns.spellings(len(known))]
+        self.vocabulary = Vocabulary(list(columns.of_term), spellings, holders, text_count)
 
     @cached_property
     def vectors(self) -> csr_array:

@@ -1,0 +1,74 @@
+"""The texts that are compared: submissions, publications and any other document."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from chairside._conference import Conference
+from chairside._progress import Progress, silent
+
+# About 20 pages. A thesis must not cost as much as a whole profile.
+MOST_CHARACTERS = 80_000
+# More than any model reads of a text.
+_SUMMARY_CHARACTERS = 4_000
+
+
+@dataclass(frozen=True)
+class Article:
+    """`full_text` should come without its reference list, whose titles are about other work."""
+
+    title: str = ""
+    abstract: str = ""
+    full_text: str = ""
+
+    def __bool__(self) -> bool:
+        return any(part.strip() for part in (self.title, self.abstract, self.full_text))
+
+    @property
+    def text(self) -> str:
+        """What terms are counted in."""
+        return f"{self.title}\n{self.abstract}\n{self.full_text}"[:MOST_CHARACTERS]
+
+    @property
+    def summary(self) -> str:
+        """What is embedded: the title and abstract, or how the full text begins."""
+        parts = (self.title, self.abstract.strip() or self.full_text)
+        return ". ".join(" ".join(part[:_SUMMARY_CHARACTERS].split()) for part in parts if part.strip())
+
+
+def profiles_of(conference: Conference, *, full_text: bool = True) -> list[list[Article]]:
+    profiles: list[list[Article]] = [[] for _ in conference.reviewers]
+    for one in conference.publications:
+        profiles[one.reviewer].append(Article(one.title, one.abstract, one.full_text if full_text else ""))
+    return profiles
+
+
+def submissions_of(
+    conference: Conference,
+    *,
+    full_text: bool = True,
+    on_note: Callable[[str], None],
+    on_progress: Progress = silent,
+) -> list[Article]:
+    articles = []
+    for at, paper in enumerate(conference.papers):
+        body = ""
+        if full_text and (content := conference.pdf(at)) is not None:
+            on_progress(at / len(conference.papers), "Reading the submissions")
+            body, fault = body_of_pdf(content)
+            if fault:
+                on_note(f"Paper {paper.id} is compared without its full text: {fault}.")
+        articles.append(Article(paper.title, paper.abstract, body))
+    return articles
+
+
+def body_of_pdf(content: bytes) -> tuple[str, str]:
+    """The text without its references, or else why there is none."""
+    from chairside._pdf import UnreadablePdf, pdf_text
+    from chairside.citations import strip_references
+
+    try:
+        return strip_references(pdf_text(content))[:MOST_CHARACTERS], ""
+    except UnreadablePdf as error:
+        return "", error.cause

@@ -1,0 +1,196 @@
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from chairside._arrays import Floats
+from chairside._conference import Conference
+from chairside._errors import InputError
+from chairside._progress import Progress, portion, silent
+from chairside._scores import Scores
+from chairside._wording import named
+from chairside.affinity._articles import Article, profiles_of, submissions_of
+from chairside.affinity._encoder import Encoder, core_count
+from chairside.affinity._methods import Method
+from chairside.affinity._spaces import Vectors, pooled, products, tiles
+from chairside.affinity._superdocs import language_model_fit, merged, term_shares
+from chairside.text import Corpus, Vocabulary
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why a pair has its score.
+
+    `nearest` holds positions in the reviewer's profile, each with its similarity to the paper, the nearest
+    first. `terms` holds words that both sides use, each with a weight, the most telling first.
+    """
+
+    score: float
+    nearest: list[tuple[int, float]]
+    terms: list[tuple[str, float]]
+
+
+class Comparison:
+    """Some papers and some reviewers' profiles, analysed by one method.
+
+    How rare a term is comes from these texts, unless `vocabulary` is that of an earlier comparison. Then a
+    pair's score depends on its own texts alone, so that part of a matrix can be recomputed or explained.
+    `clustered` is for `superdoc`: each cluster of a reviewer's similar publications counts as one.
+    """
+
+    def __init__(
+        self,
+        papers: Sequence[Article],
+        profiles: Sequence[Sequence[Article]],
+        method: Method | str = Method.HYBRID,
+        *,
+        encoder: Encoder | None = None,
+        vocabulary: Vocabulary | None = None,
+        clustered: bool = False,
+        on_progress: Progress = silent,
+    ) -> None:
+        self._method, self._clustered = Method(method), clustered
+        # A publication of several reviewers, or one listed twice, is one text.
+        row_of: dict[Article, int] = {}
+        self._papers = np.array([row_of.setdefault(paper, len(row_of)) for paper in papers], dtype=np.int64)
+        self._blank_papers = np.array([not paper for paper in papers], dtype=bool)
+        self._positions = [_first_positions(profile) for profile in profiles]
+        self._profiles = [
+            np.array([row_of.setdefault(profile[at], len(row_of)) for at in positions], dtype=np.int64)
+            for profile, positions in zip(profiles, self._positions, strict=True)
+        ]
+        meanings = None
+        if self._method.needs_model:
+            summaries = [article.summary for article in row_of]
+            meanings = (encoder or Encoder()).encode(summaries, on_progress=portion(on_progress, 0, 0.9))
+        counting = portion(on_progress, 0.9 if self._method.needs_model else 0, 1)
+        corpus = Corpus(_texts(list(row_of), counting), vocabulary)
+        self.vocabulary = vocabulary or corpus.vocabulary
+        self._corpus = corpus
+        self._vectors = Vectors(None if self._method is Method.EMBEDDING else corpus.vectors, meanings)
+
+    def matrix(self, *, on_progress: Progress = silent) -> Floats:
+        """Papers × reviewers, with NaN for a paper without text and a reviewer without publications."""
+        scores = np.full((len(self._papers), len(self._profiles)), np.nan, dtype=np.float32)
+        score_reviewers = self._scorer(slice(None))
+
+        def fill(reviewers: list[int]) -> None:
+            scores[:, reviewers] = score_reviewers(reviewers)
+
+        parts = list(tiles(self._profiles))
+        # An error in on_progress closes the iterator of map, which cancels the tiles that are left.
+        with threadpool_limits(1), ThreadPoolExecutor(core_count()) as pool:
+            for done, _ in enumerate(pool.map(fill, parts), 1):
+                on_progress(done / len(parts), "Comparing papers with publications")
+        scores[self._blank_papers] = np.nan
+        return scores
+
+    def explain(self, paper: int, reviewer: int, *, terms: int = 12) -> Explanation:
+        row, rows = self._papers[[paper]], self._profiles[reviewer]
+        if self._blank_papers[paper] or not len(rows):
+            return Explanation(np.nan, [], [])
+        similarities = self._vectors[row].similarities(self._vectors[rows])[0]
+        vectors = self._corpus.vectors
+        shared = vectors[rows].multiply(vectors[row]).sum(axis=0) / len(rows)
+        return Explanation(
+            score=float(self._scorer(slice(paper, paper + 1))([reviewer])[0, 0]),
+            nearest=[
+                (self._positions[reviewer][at], float(similarities[at]))
+                for at in np.argsort(-similarities, kind="stable")
+            ],
+            terms=self._corpus.vocabulary.heaviest(shared, terms),
+        )
+
+    def ranking(self, paper: int) -> list[tuple[int, float]]:
+        """The reviewers who have publications, each with their score for the paper, the best first."""
+        if self._blank_papers[paper]:
+            return []
+        score_reviewers = self._scorer(slice(paper, paper + 1))
+        scored = [
+            pair
+            for reviewers in tiles(self._profiles)
+            for pair in zip(reviewers, score_reviewers(reviewers)[0].tolist(), strict=True)
+        ]
+        return sorted(scored, key=lambda pair: (-pair[1], pair[0]))
+
+    def _scorer(self, chosen: slice) -> Callable[[list[int]], Floats]:
+        """A function from reviewers with equally many publications to the chosen papers × those reviewers."""
+        corpus, rows = self._corpus, self._papers[chosen]
+        papers = self._vectors[rows]
+        shares = term_shares(corpus.counts[rows]) if self._method is Method.LM else None
+
+        def score_reviewers(reviewers: list[int]) -> Floats:
+            profiles = [self._profiles[reviewer] for reviewer in reviewers]
+            if self._method is Method.LM:
+                return language_model_fit(shares, merged(corpus.counts, profiles), corpus.vocabulary)
+            if self._method is Method.SUPERDOC:
+                counts = merged(corpus.counts, profiles, corpus.vectors if self._clustered else None)
+                return products(papers.terms, corpus.vocabulary.weigh(counts))
+            similarities = papers.similarities(self._vectors[np.concatenate(profiles)])
+            return pooled(similarities.reshape(len(rows), len(profiles), len(profiles[0])))
+
+        return score_reviewers
+
+
+def _first_positions(profile: Sequence[Article]) -> list[int]:
+    first: dict[Article, int] = {}
+    return [at for at, article in enumerate(profile) if article and first.setdefault(article, at) == at]
+
+
+def _texts(articles: Sequence[Article], on_progress: Progress) -> Iterator[str]:
+    for at, article in enumerate(articles):
+        if at % 500 == 0:
+            on_progress(at / len(articles), "Counting terms")
+        yield article.text
+
+
+def score(
+    conference: Conference,
+    method: Method | str = Method.HYBRID,
+    *,
+    encoder: Encoder | None = None,
+    clustered: bool = False,
+    full_text: bool = True,
+    on_note: Callable[[str], None] = lambda note: None,
+    on_progress: Progress = silent,
+) -> Scores:
+    """The affinity of every pair. `on_note` is told what had to be left out.
+
+    A reviewer without publications has no scores. A paper without text gets each reviewer's mean.
+    """
+    profiles = profiles_of(conference, full_text=full_text)
+    if not any(map(any, profiles)):
+        raise InputError("There are no publications of the reviewers to compute affinities from.")
+    papers = submissions_of(
+        conference, full_text=full_text, on_note=on_note, on_progress=portion(on_progress, 0, 0.1)
+    )
+    if not any(papers):
+        raise InputError("No paper has a title, an abstract or a readable PDF to compute affinities from.")
+    if blank := [one.id for one, paper in zip(conference.papers, papers, strict=True) if not paper]:
+        on_note(f"No text for {named('paper', blank)}: each reviewer's mean affinity stands in.")
+    if empty := [
+        one.id for one, profile in zip(conference.reviewers, profiles, strict=True) if not any(profile)
+    ]:
+        on_note(f"No publications for {named('reviewer', empty)}: each paper's mean affinity stands in.")
+    comparison = Comparison(
+        papers,
+        profiles,
+        method,
+        encoder=encoder,
+        clustered=clustered,
+        on_progress=portion(on_progress, 0.1, 0.7),
+    )
+    matrix = comparison.matrix(on_progress=portion(on_progress, 0.7, 1))
+    return Scores(with_blank_papers_filled(matrix, papers))
+
+
+def with_blank_papers_filled(matrix: Floats, papers: Sequence[Article]) -> Floats:
+    """Give each paper without text the reviewers' means, in place, so that it does not stretch the scale."""
+    has_text = np.array([bool(paper) for paper in papers], dtype=bool)
+    if has_text.any() and not has_text.all():
+        matrix[~has_text] = matrix.mean(axis=0, where=has_text[:, None])
+    return matrix
