@@ -1,17 +1,17 @@
 """Words that matter when names are compared, all folded to lower-case ASCII."""
 
 
-def _words(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PARTICLES = _words(
+PARTICLES = word_set(
     "al bin da dal das de degli dei del della den der di do dos du el la le ten ter van vom von zu"
 )
-HONORIFICS = _words("dr mr mrs prof professor phd jr sr ii iii")
+HONORIFICS = word_set("dr mr mrs prof professor phd jr sr ii iii")
 
 # So many researchers bear these that a match on the name alone proves little.
-COMMON_FAMILY_NAMES = _words(
+COMMON_FAMILY_NAMES = word_set(
     """
     bai cai cao chan chang chen cheng cheung chiu chou chow chu cui dai deng ding dong du fan fang feng fu gao
     gong gu guo han hao he ho hong hou hsieh hsu hu huang jia jiang jin kong kuo lai lam lau lei leung li

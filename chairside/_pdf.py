@@ -71,6 +71,8 @@ def _tidied(pages: list[str]) -> list[str]:
 
     def joined(split: re.Match[str]) -> str:
         start, end = split.groups()
+        if end[:1].isdigit():  # probably the next line's number, so the word goes on after it
+            return f"{start}-\n{end}"
         is_compound = (start[-1:].islower() and not end[:1].islower()) or f"{start}-{end}".lower() in whole
         return f"{start}-{end}" if is_compound else start + end
 

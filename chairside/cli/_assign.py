@@ -8,6 +8,7 @@ from chairside import matching
 from chairside._errors import Fault, InputError
 from chairside._wording import counted
 from chairside.cli._io import FILE, input_paths, read_input, say, show_progress, write_outputs
+from chairside.conflicts import with_detected_conflicts
 from chairside.formats import ASSIGNMENT_FORMATS, write_assignment
 
 _COUNT = click.IntRange(0, 1_000_000)
@@ -25,6 +26,7 @@ _COUNT = click.IntRange(0, 1_000_000)
     default="blend",
     help="Weigh all signals, honour bids alone, or maximise the given scores.",
 )
+@click.option("--detect-conflicts", is_flag=True, help="Keep to detected conflicts as well as declared ones.")
 @click.option("--weights", type=FILE, help="JSON with the weights of blend.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Decides between equally good assignments.")
 @click.option("--format", "file_format", type=click.Choice(ASSIGNMENT_FORMATS), default="csv")
@@ -32,6 +34,7 @@ _COUNT = click.IntRange(0, 1_000_000)
 def assign(
     paths: tuple[Path, ...],
     out: Path,
+    detect_conflicts: bool,
     weights: Path | None,
     file_format: str,
     report: Path | None,
@@ -40,6 +43,8 @@ def assign(
     """Compute the optimal assignment of the conference in PATH (files, folders or zip archives)."""
     options = matching.Options(weights=_read_weights(weights) if weights else matching.Weights(), **given)
     conference = read_input(paths)
+    if detect_conflicts:
+        conference = with_detected_conflicts(conference)
     result = matching.assign(conference, options, on_progress=show_progress)
     outputs = {out: write_assignment(conference, result.pairs, file_format)}
     if report:

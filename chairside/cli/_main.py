@@ -12,6 +12,7 @@ EXIT_INFEASIBLE = 3
 _MODULES = {
     "serve": "_serve",
     "demo": "_serve",
+    "conflicts": "_conflicts",
     "assign": "_assign",
 }
 

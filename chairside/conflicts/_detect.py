@@ -1,0 +1,186 @@
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+from textwrap import shorten
+
+from chairside._conference import Conference, Publication
+from chairside._names import match_names
+from chairside._pairs import Pairs
+from chairside._progress import Progress, silent
+from chairside.conflicts._collaborators import read_collaborator
+from chairside.conflicts._findings import Findings, Ground, Kind, Lead
+from chairside.conflicts._institutions import Institutions, Tie, Ties
+from chairside.conflicts._people import Directory, Member, authors_of, reviewers_of
+from chairside.conflicts._rules import Rules
+
+_CONSORTIUM = 30  # among more authors than this, two need not know each other
+
+
+def detect_conflicts(
+    conference: Conference, rules: Rules | None = None, *, on_progress: Progress = silent
+) -> Findings:
+    """Every conflict that the people's details show, whether or not it is also declared."""
+    on_progress(0, "Matching authors with reviewers")
+    detector = _Detector(conference, rules or Rules())
+    steps = {
+        "Looking for authors among the reviewers": detector.authorships,
+        "Comparing institutions": detector.shared_institutions,
+        "Reading declared collaborators": detector.collaborators,
+        "Looking for joint submissions": detector.joint_submissions,
+        "Looking for joint publications": detector.joint_publications,
+    }
+    leads: list[Lead] = []
+    for done, (message, step) in enumerate(steps.items(), start=1):
+        on_progress(done / (len(steps) + 1), message)
+        leads += step()
+    return Findings(leads)
+
+
+def with_detected_conflicts(conference: Conference, rules: Rules | None = None) -> Conference:
+    """The conference with the detected conflicts, possible ones included, added to those that it lists."""
+    detected = detect_conflicts(conference, rules).pairs()
+    return replace(conference, conflicts=Pairs.union(conference.conflicts, detected))
+
+
+class _Detector:
+    def __init__(self, conference: Conference, rules: Rules) -> None:
+        self.conference = conference
+        self.first_year = date.today().year - rules.years
+        self.institutions = Institutions(
+            rules,
+            [(author.email, author.affiliation) for paper in conference.papers for author in paper.authors]
+            + [(next(iter(r.emails), ""), r.affiliation) for r in conference.reviewers],
+        )
+        self.reviewers = reviewers_of(conference, self.institutions)
+        self.authors = authors_of(conference, self.institutions)
+        self.as_reviewer = {
+            author: self.reviewers.find(author.name, author.emails, author.ties)
+            for author in self.authors.members
+        }
+        # Further conflicts are drawn only from sure authorship: guesses upon guesses would block too much.
+        self.own_papers: dict[int, list[int]] = defaultdict(list)
+        for author, reviewers in self.as_reviewer.items():
+            for reviewer, possible in reviewers.items():
+                if not possible:
+                    self.own_papers[reviewer.positions[0]] += author.positions
+        self.staff: dict[str, dict[Tie, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for reviewer in self.reviewers.members:
+            for institution, tie in reviewer.ties.items():
+                self.staff[institution][tie] += reviewer.positions
+
+    def authorships(self) -> Iterator[Lead]:
+        for author, reviewers in self.as_reviewer.items():
+            by_address = self.reviewers.at(author.emails)
+            for reviewer, possible in reviewers.items():
+                if reviewer in by_address:
+                    evidence = f"author of the paper, as {author.emails[0]}"
+                else:
+                    address = f" ({author.emails[0]})" if author.emails else ""
+                    shared = "" if author.ties.keys().isdisjoint(reviewer.ties) else " and institution"
+                    evidence = f"same name{shared} as the author {author}{address}"
+                yield author.positions, reviewer.positions, Ground(Kind.AUTHOR, evidence, possible)
+
+    def shared_institutions(self) -> Iterator[Lead]:
+        for author in self.authors.members:
+            ties = author.ties
+            for same_person in self.reviewers.at(author.emails):
+                ties = same_person.ties | ties
+            yield from self._colleagues(author.positions, f"the author {author}", ties)
+        for at, paper in enumerate(self.conference.papers):
+            yield from self._colleagues([at], "the paper", self.institutions.ties((), paper.conflict_domains))
+
+    def _colleagues(self, papers: list[int], who: str, ties: Ties) -> Iterator[Lead]:
+        for institution, tie in ties.items():
+            for other, reviewers in self.staff.get(institution, {}).items():
+                if tie.source == other.source:
+                    evidence = f"same institution: the reviewer and {who} have {tie.source}"
+                else:
+                    evidence = f"same institution: the reviewer has {other.source}, {who} has {tie.source}"
+                possible = (tie.inferred or other.inferred) and tie.source != other.source
+                yield papers, reviewers, Ground(Kind.INSTITUTION, evidence, possible)
+
+    def collaborators(self) -> Iterator[Lead]:
+        for at, paper in enumerate(self.conference.papers):
+            for line in paper.collaborators:
+                yield from self._declared_by_authors([at], "the authors", line)
+        employed: dict[str, list[Member]] = defaultdict(list)
+        for author in self.authors.members:
+            for institution in author.ties:
+                employed[institution].append(author)
+        for at, reviewer in enumerate(self.conference.reviewers):
+            for line in reviewer.collaborators:
+                authors, ties = self._declared(line, self.authors)
+                for institution, tie in ties.items():
+                    authors = dict.fromkeys(employed.get(institution, ()), tie.inferred) | authors
+                for author, possible in authors.items():
+                    evidence = f"the reviewer declared “{line}”, which fits the author {author}"
+                    yield author.positions, [at], Ground(Kind.COLLABORATOR, evidence, possible)
+                if at in self.own_papers:
+                    who = f"the author {self.reviewers.members[at]}"
+                    yield from self._declared_by_authors(self.own_papers[at], who, line)
+
+    def _declared_by_authors(self, papers: list[int], who: str, line: str) -> Iterator[Lead]:
+        reviewers, ties = self._declared(line, self.reviewers)
+        evidence = f"{who} declared “{line}”"
+        for reviewer, possible in reviewers.items():
+            yield papers, reviewer.positions, Ground(Kind.COLLABORATOR, evidence, possible)
+        for institution, tie in ties.items():
+            for other, staff in self.staff.get(institution, {}).items():
+                reason = f"{evidence}, and the reviewer has {other.source}"
+                yield papers, staff, Ground(Kind.COLLABORATOR, reason, tie.inferred or other.inferred)
+
+    def _declared(self, line: str, directory: Directory) -> tuple[dict[Member, bool], Ties]:
+        """The people whom a line names, and the institutions that it declares as a whole."""
+        collaborator = read_collaborator(line)
+        workplaces = self.institutions.ties(collaborator.emails, (), collaborator.affiliation)
+        people: dict[Member, bool] = {}
+        for name in collaborator.names or [""]:
+            people |= directory.find(name, collaborator.emails, workplaces)
+        return people, self.institutions.ties(affiliation=collaborator.institution)
+
+    def joint_submissions(self) -> Iterator[Lead]:
+        bylines: dict[int, list[Member]] = defaultdict(list)
+        for author in self.authors.members:
+            for paper in author.positions:
+                bylines[paper].append(author)
+        for reviewer, papers in self.own_papers.items():
+            own = set(papers)
+            partners = {partner: paper for paper in papers for partner in bylines[paper]}
+            for partner, paper in partners.items():
+                if self.reviewers.members[reviewer] in self.as_reviewer[partner]:
+                    continue
+                found = self.authors.find(partner.name, partner.emails, partner.ties)
+                for author, possible in found.items():
+                    if others := [other for other in author.positions if other not in own]:
+                        evidence = f"wrote another submission with the author {author}"
+                        yield others, [reviewer], Ground(Kind.SUBMISSION, evidence, possible, paper)
+
+    def joint_publications(self) -> Iterator[Lead]:
+        recent = [p for p in self.conference.publications if p.year is None or p.year >= self.first_year]
+        latest: dict[tuple[int, str], Publication] = {}
+        for publication in sorted(recent, key=lambda p: (_is_weak(p), -(p.year or 0))):
+            for name in publication.authors:
+                latest.setdefault((publication.reviewer, name), publication)
+        for (at, name), publication in latest.items():
+            owner = self.reviewers.members[at]
+            authors = self.authors.find(name)
+            reviewers = self.reviewers.find(name) if at in self.own_papers else {}
+            if not (authors or reviewers) or match_names(name, owner.name):
+                continue
+            work, weak = _cited(publication), _is_weak(publication)
+            for author, possible in authors.items():
+                evidence = f"wrote {work} with the author {author}"
+                yield author.positions, [at], Ground(Kind.PUBLICATION, evidence, possible or weak)
+            for reviewer, possible in reviewers.items():
+                ground = Ground(Kind.PUBLICATION, f"wrote {work} with the author {owner}", possible or weak)
+                yield self.own_papers[at], reviewer.positions, ground
+
+
+def _is_weak(publication: Publication) -> bool:
+    return publication.year is None or len(publication.authors) > _CONSORTIUM
+
+
+def _cited(publication: Publication) -> str:
+    title = publication.title if len(publication.title) <= 120 else shorten(publication.title, 120)
+    return f"“{title}” ({publication.year or 'year unknown'})"

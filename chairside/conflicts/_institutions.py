@@ -1,0 +1,86 @@
+"""Decides which names and domains stand for the same institution."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from chairside.conflicts._affiliations import institutions_in, plain_name
+from chairside.conflicts._domains import domains_in, is_domain
+from chairside.conflicts._known_aliases import KNOWN_ALIASES
+from chairside.conflicts._rules import Rules
+
+
+class Tie(NamedTuple):
+    """How someone belongs to an institution, in words that follow "has" in the evidence."""
+
+    source: str
+    inferred: bool = False
+
+
+Ties = dict[str, Tie]
+"""By institution."""
+
+
+class Institutions:
+    """`members` are people's addresses and affiliations, which show what goes together."""
+
+    def __init__(self, rules: Rules, members: Iterable[tuple[str, str]]) -> None:
+        self._same: dict[str, str] = {}
+        self._ignored: set[str] = set()
+        self._names: dict[str, list[str]] = {}
+        for group in (*KNOWN_ALIASES, *rules.aliases):
+            self._merge([key for alias in group for key in _keys(alias)])
+        self._ignored = {self._same.get(key, key) for entry in rules.ignored for key in _keys(entry)}
+        self._usual = self._usual_forms(set(members))
+
+    def ties(self, emails: Iterable[str] = (), domains: Iterable[str] = (), affiliation: str = "") -> Ties:
+        ties: Ties = {}
+        for host in (email.rpartition("@")[2] for email in emails):
+            for key in self._of_domains(host):
+                ties.setdefault(key, Tie(f"an address at {host}"))
+        for domain in domains:
+            for key in self._of_domains(domain):
+                ties.setdefault(key, Tie(f"the declared domain {domain}"))
+        names, source = self._of_affiliation(affiliation), f"the affiliation “{affiliation}”"
+        for key in names:
+            ties.setdefault(key, Tie(source))
+        for key in names:
+            for usual in self._usual.get(key, ()):
+                ties.setdefault(usual, Tie(source, inferred=True))
+        return ties
+
+    def _merge(self, keys: list[str]) -> None:
+        merged = {self._same.get(key, key) for key in keys}
+        for key in [*keys, *(key for key, root in self._same.items() if root in merged)]:
+            self._same[key] = keys[0]
+
+    def _resolved(self, keys: Iterable[str]) -> list[str]:
+        roots = dict.fromkeys(self._same.get(key, key) for key in keys)
+        return [root for root in roots if root not in self._ignored]
+
+    def _of_domains(self, text: str) -> list[str]:
+        return self._resolved(domains_in(text))
+
+    def _of_affiliation(self, text: str) -> list[str]:
+        if text not in self._names:
+            keys = domains_in(text) if is_domain(text) else institutions_in(text, self._same)
+            self._names[text] = self._resolved(keys)
+        return self._names[text]
+
+    def _usual_forms(self, members: set[tuple[str, str]]) -> dict[str, list[str]]:
+        """For a name: the domain that its people mostly write from, and the name in its other word order."""
+        domains: dict[str, Counter[str]] = defaultdict(Counter)
+        for email, affiliation in members:
+            for name in self._of_affiliation(affiliation):
+                domains[name].update(self._of_domains(email))
+        usual: dict[str, list[str]] = defaultdict(list)
+        for name, counts in domains.items():
+            usual[name] += [key for key, count in counts.items() if count >= max(2, 0.7 * counts.total())]
+            other = f"university {name.removesuffix(' university')}"
+            if other in domains and not (counts and domains[other] and not counts & domains[other]):
+                usual[name] += self._resolved([other])
+        return usual
+
+
+def _keys(alias: str) -> list[str]:
+    return domains_in(alias) if is_domain(alias) else [plain_name(alias)]
