@@ -1,0 +1,269 @@
+"""Collects one reviewer's publications: who they are, then their titles, then abstracts.
+
+A collection keeps no state. Run again, it finds its earlier replies in the cache and goes on from there.
+"""
+
+import contextlib
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from chairside._conference import Reviewer
+from chairside._errors import InputError
+from chairside._names import NameMatch, fold, is_common_name, match_names
+from chairside._pdf import pdf_text
+from chairside.sources._arxiv import Arxiv
+from chairside.sources._dblp import Dblp
+from chairside.sources._gateway import Gateway
+from chairside.sources._ids import LISTING_SERVICES, dblp_name, person_id
+from chairside.sources._openalex import OpenAlex
+from chairside.sources._orcid import Orcid
+from chairside.sources._semantic_scholar import SemanticScholar
+from chairside.sources._services import Blocked, DownloadError, NotFound, Postponed, Service
+from chairside.sources._verification import (
+    best_match,
+    could_be,
+    front_matter,
+    is_placeholder,
+    mentions,
+    names_author,
+    same_institution,
+)
+from chairside.sources._works import Candidate, Work, WorkIndex, combined, merge_duplicates, new_work
+
+PersonKey = tuple[Service, str]
+
+_MOST_CANDIDATES = 30
+_MOST_SAMPLED = 8
+_SAMPLE_TITLES = 4
+_SEARCH_ORDER = (Service.DBLP, Service.OPENALEX, Service.SEMANTIC_SCHOLAR, Service.ORCID)
+_NO_TOPIC = frozenset(
+    ["", "editorial", "guest editorial", "preface", "foreword", "introduction", "front matter", "erratum"]
+)
+
+
+class _Directory(Protocol):
+    def search(self, name: str) -> list[Candidate]: ...
+
+    def person(self, identifier: str, /) -> Candidate: ...
+
+    def works(self, identifier: str, most: int, /) -> list[Work]: ...
+
+
+@dataclass
+class Collected:
+    """`person` is whose list `works` is. Without one, `question` may ask to choose among `candidates`.
+
+    Where a service is `blocked`, or the collection is `postponed`, what is missing may well exist.
+    """
+
+    person: Candidate | None = None
+    found_by_name: bool = False
+    works: list[Work] = field(default_factory=list)
+    candidates: list[Candidate] = field(default_factory=list)
+    question: str = ""
+    notes: list[str] = field(default_factory=list)
+    blocked: dict[Service, str] = field(default_factory=dict)
+    postponed: Postponed | None = None
+
+
+def collect(
+    reviewer: Reviewer,
+    gateway: Gateway,
+    *,
+    most: int = 50,
+    since: int | None = None,
+    chosen: PersonKey | None = None,
+    rejected: Collection[PersonKey] = (),
+) -> Collected:
+    """The reviewer's `most` recent publications. `chosen` and `rejected` are a human's earlier answers."""
+    collection = _Collection(reviewer, gateway, most, since, rejected)
+    try:
+        collection.find_list(chosen)
+    except Postponed as postponed:
+        return replace(collection.result, postponed=postponed)
+    collection.add_details()
+    return collection.result
+
+
+class _Collection:
+    def __init__(
+        self,
+        reviewer: Reviewer,
+        gateway: Gateway,
+        most: int,
+        since: int | None,
+        rejected: Collection[PersonKey],
+    ) -> None:
+        self.reviewer, self.gateway, self.most, self.since = reviewer, gateway, most, since
+        self.rejected = rejected
+        self.result = Collected()
+        self.directories: dict[Service, _Directory] = {
+            Service.DBLP: Dblp(gateway),
+            Service.ORCID: Orcid(gateway),
+            Service.OPENALEX: OpenAlex(gateway),
+            Service.SEMANTIC_SCHOLAR: SemanticScholar(gateway),
+        }
+
+    def find_list(self, chosen: PersonKey | None) -> None:
+        if chosen and self._is_open(chosen[0]):
+            with self._asking(*chosen):
+                self._take(self.directories[chosen[0]].person(chosen[1]))
+                return
+        for service in LISTING_SERVICES:
+            if (given := getattr(self.reviewer, service.value)) and self._is_open(service):
+                with self._asking(service, given):
+                    self._follow_id(service, given)
+                if self.result.works or self.result.question:
+                    return
+        if len(fold(self.reviewer.name).split()) < 2 or is_placeholder(self.reviewer):
+            return
+        for service in _SEARCH_ORDER:
+            if self._is_open(service):
+                with self._asking(service, self.reviewer.name):
+                    self._search(service)
+                if self.result.works or self.result.question:
+                    return
+
+    def add_details(self) -> None:
+        """Fill gaps from other services. They never add a title, and one that must wait holds up no other."""
+        index = WorkIndex(self.result.works)
+        sources: dict[Service, OpenAlex | SemanticScholar | Arxiv] = {
+            Service.OPENALEX: OpenAlex(self.gateway),
+            Service.SEMANTIC_SCHOLAR: SemanticScholar(self.gateway),
+            Service.ARXIV: Arxiv(self.gateway),
+        }
+        for service, source in sources.items():
+            wanting = [w for w in index.works if not w.abstract and service.label not in w.sources]
+            if not wanting or not self._is_open(service):
+                continue
+            try:
+                with self._asking(service, ""):
+                    for found in source.details(wanting):
+                        self._fill(index, found)
+            except Postponed as postponed:
+                earlier = self.result.postponed
+                self.result.postponed = earlier if earlier and earlier.until < postponed.until else postponed
+        self.result.works = index.works
+
+    def _fill(self, index: WorkIndex, found: Sequence[Work]) -> None:
+        for other in found:
+            if (at := index.find(other)) is None:
+                continue
+            work = index.works[at]
+            same_id = (work.doi and work.doi == other.doi) or (work.arxiv and work.arxiv == other.arxiv)
+            name = self.result.person.name if self.result.person else ""
+            if same_id or names_author(other, self.reviewer.name) or names_author(other, name):
+                index.works[at] = combined(work, other)
+
+    def _is_open(self, service: Service) -> bool:
+        return self.gateway.access.uses(service) and service not in self.result.blocked
+
+    @contextlib.contextmanager
+    def _asking(self, service: Service, about: str) -> Iterator[None]:
+        try:
+            yield
+        except Blocked as error:
+            self.result.blocked[service] = str(error)
+        except NotFound:
+            if about:
+                self.result.notes.append(f'{service.label} has no record for "{about}".')
+
+    def _follow_id(self, service: Service, given: str) -> None:
+        directory = self.directories[service]
+        identifier = person_id(service, given)
+        if not identifier and service is Service.DBLP and (name := dblp_name(given)):
+            hits = directory.search(name.rstrip("0123456789"))
+            identifier = next((hit.id for hit in hits if fold(hit.name) == fold(name)), "")
+        if not identifier:
+            self.result.notes.append(f'"{given}" is not an id in {service.label}.')
+        elif (service, identifier) not in self.rejected:
+            person = directory.person(identifier)
+            if person.mixed:
+                self.result.notes.append(f"The {service.label} id {identifier} is shared by several people.")
+            elif could_be(self.reviewer.name, person):
+                self._take(person)
+            else:
+                self._ask(f"The imported {service.label} id belongs to {person.name}.", [person])
+
+    def _search(self, service: Service) -> None:
+        name, affiliation = self.reviewer.name, self.reviewer.affiliation
+        directory = self.directories[service]
+        people = [
+            person
+            for person in directory.search(name)
+            if person.id and best_match(name, person) and (service, person.id) not in self.rejected
+        ]
+        people.sort(key=lambda p: (not same_institution(affiliation, p), -best_match(name, p)))
+        if service is Service.DBLP:  # only the person's own file shows the ORCID iD, or that it is a bin
+            people[:_MOST_SAMPLED] = [self._in_full(person) for person in people[:_MOST_SAMPLED]]
+        orcid = person_id(Service.ORCID, self.reviewer.orcid)
+        if proven := [person for person in people if orcid and person.orcid == orcid]:
+            self._take(max(proven, key=lambda person: person.work_count or 0))
+        elif len(people) == 1 and self._is_beyond_doubt(people[0]):
+            self._take(people[0], by_name=True)
+        elif len(people) > 1:
+            self._ask(f"{service.label} lists {len(people):,} people with such a name.", people)
+        elif people:
+            self._ask(f"{service.label} lists one such name, but nothing shows that it is theirs.", people)
+
+    def _in_full(self, person: Candidate) -> Candidate:
+        with contextlib.suppress(NotFound):
+            return self.directories[person.service].person(person.id)
+        return person
+
+    def _is_beyond_doubt(self, person: Candidate) -> bool:
+        name, affiliation = self.reviewer.name, self.reviewer.affiliation
+        other_orcid = person.orcid and self.reviewer.orcid
+        if person.mixed or other_orcid or self.rejected or match_names(name, person.name) < NameMatch.FULL:
+            return False
+        if affiliation and person.affiliations:
+            return same_institution(affiliation, person)
+        # DBLP's editors separate namesakes; elsewhere a name that occurs once proves little.
+        return person.service is Service.DBLP and not is_common_name(name)
+
+    def _take(self, person: Candidate, *, by_name: bool = False) -> None:
+        works = self._recent(person, self.most, self.since)
+        if not works:
+            self.result.notes.append(f"{person.service.label} lists nothing recent for {person.name}.")
+        self.result.person, self.result.found_by_name, self.result.works = person, by_name, works
+
+    def _recent(self, person: Candidate, most: int, since: int | None) -> list[Work]:
+        listed = self.directories[person.service].works(person.id, 2 * most)  # room for duplicates
+        works = merge_duplicates(
+            work
+            for work in listed
+            if fold(work.title) not in _NO_TOPIC and not (since and work.year and work.year < since)
+        )
+        return sorted(works, key=lambda work: -(work.year or 0))[:most]
+
+    def _ask(self, question: str, people: list[Candidate]) -> None:
+        self.result.person, self.result.question = None, question
+        self.result.candidates = people[:_MOST_CANDIDATES]
+        for at, person in enumerate(people[:_MOST_SAMPLED]):
+            with contextlib.suppress(NotFound):
+                titles = tuple(work.title for work in self._recent(person, _SAMPLE_TITLES, None))
+                self.result.candidates[at] = replace(person, titles=titles)
+
+
+def fetch_full_text(work: Work, name: str, gateway: Gateway) -> str:
+    """The text of the work's open PDF, once it has shown itself to be that work by that person.
+
+    Raises `DownloadError` if it cannot be had, and `Blocked` or `Postponed` if it cannot be had now.
+    """
+    try:
+        if work.arxiv and gateway.access.uses(Service.ARXIV):
+            text = pdf_text(Arxiv(gateway).pdf(work.arxiv))
+        elif work.pdf_address and not work.arxiv:
+            text = pdf_text(gateway.download(work.pdf_address))
+        else:
+            raise DownloadError("No open copy is known.")
+    except (InputError, NotFound) as error:
+        raise DownloadError(f"The open copy cannot be read: {error}.") from error
+    front = front_matter(text)
+    words = set(fold(work.title).split())
+    if len(words & set(fold(front).split())) < 0.7 * len(words):
+        raise DownloadError("The open copy has another title.")
+    if name and not mentions(front, name):
+        raise DownloadError(f"The open copy does not name {name}.")
+    return new_work("", work.title, full_text=text).full_text

@@ -1,0 +1,208 @@
+"""Reads the publications in a file of any supported kind, recognised by its content."""
+
+import io
+import re
+import zipfile
+from dataclasses import dataclass, field, replace
+
+import docx
+from docx.opc.exceptions import OpcError
+from lxml import etree
+
+from chairside._errors import Fault, InputError
+from chairside._pdf import pdf_text
+from chairside.formats import _cells as cells
+from chairside.formats._files import InputFile
+from chairside.formats._table import find_table
+from chairside.sources._bibtex import bibtex_works, natural_order
+from chairside.sources._dblp import dblp_person, dblp_works
+from chairside.sources._entries import entry_work, name_list
+from chairside.sources._feeds import FEED_TAGS, feed_works
+from chairside.sources._pages import Page
+from chairside.sources._papers import paper_work, pdf_title, reads_like_a_paper
+from chairside.sources._works import Candidate, Work, new_work
+from chairside.sources._xml import parse_xml, tag_of
+
+MAX_DOCUMENT_BYTES = 25 << 20
+
+_MOST_WORKS = 200_000
+_MAX_UNPACKED_DOCX = 200 << 20
+_FEWEST_WORDS = 5
+_KINDS = "BibTeX, DBLP XML, CSV, PDF, docx, HTML or text"
+_BIBTEX = re.compile(r"^\s*@[a-zA-Z]+\s*[{(]", re.M)
+_FIRST_TAG = re.compile(r"<(?:\w+:)?(\w+)")
+_XML_ROOTS = ("dblp", "dblpperson", *FEED_TAGS)
+_HTML = re.compile(r"<(!doctype html|html|body|head|ul|ol|div|p|table|h[1-3])[\s>]", re.I)
+_CHALLENGE_TITLE = re.compile(r"not a bot|just a moment|captcha|access denied|attention required", re.I)
+_COLUMNS = {
+    "title": ("title", "paper_title", "document_title", "article_title"),
+    "reviewer": ("reviewer", "reviewer_email", "reviewer_id", "email"),
+    "abstract": ("abstract", "abstract_note"),
+    "year": ("year", "publication_year", "date"),
+    "authors": ("authors", "author"),
+    "venue": ("venue", "publication", "journal", "publication_title", "source_title"),
+    "doi": ("doi",),
+}
+
+
+@dataclass(frozen=True)
+class Document:
+    """What one file holds.
+
+    `owners` has, for each work, the reviewer that a table gives for it. `person` is whose DBLP file this
+    is. `text` is the whole of a page or list, whose entries may leave out their owner's name.
+    """
+
+    name: str
+    works: list[Work]
+    faults: list[Fault] = field(default_factory=list)
+    owners: list[str] = field(default_factory=list)
+    person: Candidate | None = None
+    text: str = ""
+
+
+def read_document(name: str, content: bytes) -> Document:
+    """Raises `InputError` if nothing in the file can be used. Single bad entries are listed in `faults`."""
+    file = InputFile(name, content, named_by_user=True)
+    if len(content) > MAX_DOCUMENT_BYTES:
+        raise file.error(f"the file is larger than {MAX_DOCUMENT_BYTES >> 20} MB")
+    document = _read(file, content)
+    if not document.works:
+        raise InputError(*document.faults) if document.faults else file.error("it holds no publications")
+    if len(document.works) > _MOST_WORKS:
+        raise file.error(f"it holds more than {_MOST_WORKS:,} publications")
+    return document
+
+
+def _read(file: InputFile, content: bytes) -> Document:
+    if b"%PDF-" in content[:1024] or file.suffix == ".pdf":
+        return Document(file.name, [paper_work(pdf_text(content, file.name), file.name, pdf_title(content))])
+    if content.startswith(b"PK\x03\x04") or file.suffix == ".docx":
+        return _from_paragraphs(file, _docx_paragraphs(file, content))
+    text = file.read_text().replace("\r\n", "\n").replace("\r", "\n")
+    if re.search(r"[\x00-\x08]", text[:2000]) or text.startswith("{\\rtf"):
+        raise file.error(f"this is not {_KINDS}")
+    if text.lstrip().startswith("<") and (root := _FIRST_TAG.search(text)) and root[1] in _XML_ROOTS:
+        return _from_xml(file, text)
+    if file.suffix in (".html", ".htm") or (text.lstrip().startswith("<") and _HTML.search(text[:5000])):
+        return _from_page(file, text)
+    if file.suffix == ".xml" or text.lstrip().startswith("<?xml"):
+        raise file.error("this XML is neither from DBLP nor a feed")
+    if file.suffix == ".bib" or _BIBTEX.search(text):
+        return Document(file.name, *bibtex_works(text, file.name))
+    return _from_table(file, text) or _from_paragraphs(file, _paragraphs(text))
+
+
+def _from_xml(file: InputFile, text: str) -> Document:
+    try:
+        root = parse_xml(re.sub(r"^\s*<\?xml[^>]*>", "", text).encode())
+        person = dblp_person(root) if root.tag == "dblpperson" else None
+    except (etree.XMLSyntaxError, ValueError) as error:
+        raise file.error(f"the XML is damaged ({error})") from error
+    if person and person.mixed:
+        raise file.error("this is a DBLP disambiguation page, which mixes several people's papers")
+    is_feed = tag_of(root) in FEED_TAGS
+    works = [work for work in (feed_works if is_feed else dblp_works)(root, file.name) if work.title]
+    return Document(file.name, works, person=person, text=" ".join(root.itertext()) if is_feed else "")
+
+
+def _from_page(file: InputFile, markup: str) -> Document:
+    try:
+        page = Page(markup)
+    except etree.ParserError as error:
+        raise file.error("the page is empty") from error
+    if _CHALLENGE_TITLE.search(page.title):
+        raise file.error("blocked by a bot challenge; save the page from a browser and upload it")
+    if page.title.startswith("dblp:") and "is just a disambiguation page" in page.text:
+        raise file.error("this is a DBLP disambiguation page, which mixes several people's papers")
+    if paper := page.described_paper(file.name):
+        return Document(file.name, [paper])
+    if not reads_like_a_paper(page.text) and (works := page.listed_works(file.name)):
+        return Document(file.name, works, text=page.text)
+    return _as_one_paper(file, page.text, page.title)
+
+
+def _docx_paragraphs(file: InputFile, content: bytes) -> list[str]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_DOCX:
+                raise file.error(f"it unpacks to more than {_MAX_UNPACKED_DOCX >> 20} MB")
+        body = docx.Document(io.BytesIO(content)).element.body
+    except (zipfile.BadZipFile, OpcError, KeyError, ValueError, etree.XMLSyntaxError) as error:
+        raise file.error(f"the file is damaged, or is not {_KINDS}") from error
+    return [paragraph.text for paragraph in body.xpath(".//w:p") if paragraph.text.strip()]
+
+
+def _paragraphs(text: str) -> list[str]:
+    """Entries are set apart by labels such as [3], or by empty lines, or else have a line each."""
+    labelled = re.split(r"\n\s*(?=\[\w{1,6}\] |\d{1,3}[.)] |[-*•] )", text)
+    spaced = re.split(r"\n\s*\n", text)
+    lines = text.split("\n")
+    if reads_like_a_paper(text):
+        return lines
+    options = [[" ".join(part.split()) for part in parts] for parts in (labelled, spaced, lines)]
+    best = max(options, key=lambda parts: len(_entries(parts, "")))
+    return best if _entries(best, "") else lines
+
+
+def _entries(paragraphs: list[str], source: str) -> list[Work]:
+    works = [work for paragraph in paragraphs if (work := entry_work(paragraph, source))]
+    return [work for work in works if work.authors and work.year]
+
+
+def _from_paragraphs(file: InputFile, paragraphs: list[str]) -> Document:
+    text = "\n".join(paragraphs)
+    if not reads_like_a_paper(text) and (works := _entries(paragraphs, file.name)):
+        return Document(file.name, works, text=text)
+    return _as_one_paper(file, text)
+
+
+def _as_one_paper(file: InputFile, text: str, title: str = "") -> Document:
+    has_text = len(text.split()) >= _FEWEST_WORDS
+    return Document(file.name, [paper_work(text, file.name, title)] if has_text else [])
+
+
+def _from_table(file: InputFile, text: str) -> Document | None:
+    is_named_so = file.suffix in (".csv", ".tsv")
+
+    def is_header(header: list[str]) -> bool:
+        known = [key for key, names in _COLUMNS.items() if set(names) & set(header)]
+        return "title" in known and (is_named_so or len(known) > 1)
+
+    try:
+        table = find_table(file, text, is_header)
+    except InputError:
+        if is_named_so:
+            raise
+        return None
+    if table is None:
+        if is_named_so:
+            raise file.error('the table has no column "title"')
+        return None
+    columns = {
+        key: found[0] for key, names in _COLUMNS.items() if (found := [n for n in names if n in table.header])
+    }
+    document = Document(file.name, [])
+    for row, record in table.records(dict.fromkeys(columns.values(), cells.text), document.faults.append):
+        values = {key: record.get(columns.get(key, ""), "") for key in _COLUMNS}
+        work = new_work(
+            file.name,
+            values["title"],
+            abstract=values["abstract"],
+            year=values["year"],
+            authors=_authors(values["authors"]),
+            venue=values["venue"],
+            links=[values["doi"]],
+        )
+        if work.title:
+            document.works.append(work)
+            document.owners.append(values["reviewer"])
+        else:
+            document.faults.append(Fault("the title is empty", file.name, row))
+    return document if "reviewer" in columns else replace(document, owners=[])
+
+
+def _authors(cell: str) -> list[str]:
+    if ";" not in cell and (names := name_list(cell)):
+        return names
+    return [natural_order(name) for name in re.split(r";| and ", cell)]

@@ -1,0 +1,184 @@
+"""HTTP with limits on size and time, to public addresses only."""
+
+import contextlib
+import ipaddress
+import socket
+import ssl
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import httpx2
+
+from chairside.sources._services import Access, DownloadError
+
+Resolver = Callable[[str], Sequence[str]]
+
+GOOGLE_SCHOLAR_ADVICE = (
+    "Google Scholar forbids programs to read its pages. Select the articles in the profile, choose "
+    "Export and then BibTeX, and upload that file."
+)
+
+_MAX_REDIRECTS = 5
+_USER_AGENT = "Chairside (reviewer profiles for conference chairs)"
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+_GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
+
+
+@dataclass(frozen=True)
+class Reply:
+    address: str
+    status: int
+    headers: httpx2.Headers
+    body: bytes
+
+
+def system_resolver(host: str) -> list[str]:
+    return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+
+
+def web_address(text: str) -> httpx2.URL:
+    """`text` as an address that may be asked for, as far as that shows without a look-up."""
+    text = text.strip()
+    try:
+        address = httpx2.URL(text if "://" in text else f"https://{text}")
+        host = address.host
+    except (httpx2.InvalidURL, UnicodeError) as error:
+        raise DownloadError("This is not a web address.") from error
+    if address.scheme not in ("http", "https") or not host or "%" in host or (address.port or 0) > 65535:
+        raise DownloadError("This is not a web address that begins with http:// or https://.")
+    if address.userinfo:
+        raise DownloadError("An address may not hold a user name or password.")
+    if host.startswith("scholar.google."):
+        raise DownloadError(GOOGLE_SCHOLAR_ADVICE)
+    return address
+
+
+@dataclass(frozen=True)
+class Downloader:
+    access: Access
+    resolver: Resolver = system_resolver
+    transport: httpx2.BaseTransport | None = None
+
+    def download(self, address: str) -> Reply:
+        reply = self.request(address)
+        if reply.status != httpx2.codes.OK:
+            raise DownloadError(f"The server answered with status {reply.status}.")
+        return reply
+
+    def request(self, address: str, *, headers: Mapping[str, str] | None = None, json: Any = None) -> Reply:
+        """GET, or POST with `json`. Every redirect is checked, and `headers` go to the first origin only."""
+        first = url = web_address(address)
+        with _deadline(self.access.max_seconds) as watch:
+            for _ in range(_MAX_REDIRECTS + 1):
+                reply = self._send(
+                    url, (headers or {}) if _origin(url) == _origin(first) else {}, json, watch
+                )
+                if not (httpx2.codes.is_redirect(reply.status) and "location" in reply.headers):
+                    return reply
+                try:
+                    url = web_address(str(url.join(reply.headers["location"])))
+                except httpx2.InvalidURL as error:
+                    raise DownloadError("The server redirects to something that is no address.") from error
+        raise DownloadError(f"The server redirects more than {_MAX_REDIRECTS} times.")
+
+    def _send(self, url: httpx2.URL, headers: Mapping[str, str], json: Any, watch: Callable) -> Reply:
+        headers = {"User-Agent": _USER_AGENT, "Host": url.netloc.decode(), **headers}
+        extensions = {"trace": watch, "sni_hostname": url.raw_host.decode()}
+        # Connecting to the address that was checked leaves a second, different DNS answer no way in.
+        target = url if self._is_service(url) else url.copy_with(host=self._public_address(url))
+        with (
+            httpx2.Client(transport=self.transport, verify=_tls(), timeout=self.access.max_seconds) as client,
+            client.stream(
+                "GET" if json is None else "POST", target, headers=headers, json=json, extensions=extensions
+            ) as response,
+        ):
+            return Reply(str(url), response.status_code, response.headers, self._body(response))
+
+    def _body(self, response: httpx2.Response) -> bytes:
+        too_large = DownloadError(f"The file is larger than {self.access.max_bytes / (1 << 20):g} MB.")
+        announced = response.headers.get("content-length", "")
+        if announced.isdecimal() and int(announced) > self.access.max_bytes:
+            raise too_large
+        body = bytearray()
+        for chunk in response.iter_bytes():
+            body += chunk
+            if len(body) > self.access.max_bytes:
+                raise too_large
+        return bytes(body)
+
+    def _is_service(self, url: httpx2.URL) -> bool:
+        bases = [httpx2.URL(address) for address in self.access.addresses.values() if address]
+        return ".." not in url.path.split("/") and any(
+            _origin(base) == _origin(url) and f"{url.path}/".startswith(f"{base.path.rstrip('/')}/")
+            for base in bases
+        )
+
+    def _public_address(self, url: httpx2.URL) -> str:
+        if not self.access.public_downloads:
+            raise DownloadError("Downloads from the web are switched off in this installation.")
+        try:
+            found = [ipaddress.ip_address(one) for one in self.resolver(url.raw_host.decode())]
+        except (OSError, UnicodeError):
+            found = []
+        if not found:
+            raise DownloadError(f"There is no host called {url.host}.")
+        if not all(map(_is_public, found)):
+            raise DownloadError(f"{url.host} is not a public address.")
+        return str(min(found, key=lambda address: address.version))
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
+
+
+def _origin(url: httpx2.URL) -> tuple[str, str, int | None]:
+    return url.scheme, url.host, url.port
+
+
+def _is_public(address: ipaddress.IPv4Address | ipaddress.IPv6Address) -> bool:
+    if isinstance(address, ipaddress.IPv6Address):
+        inner = ipaddress.IPv4Address(address.packed[-4:]) if address in _NAT64 else None
+        if inner := inner or address.ipv4_mapped or address.sixtofour:
+            return _is_public(inner)
+        return address in _GLOBAL_UNICAST and address.is_global
+    return address.is_global and not address.is_multicast
+
+
+@contextlib.contextmanager
+def _deadline(seconds: float) -> Iterator[Callable[[str, dict[str, Any]], None]]:
+    """Cut every connection after `seconds`. A timeout alone restarts with each byte that trickles in."""
+    connections: list[socket.socket] = []
+    expired = threading.Event()
+    too_slow = DownloadError(f"The server took longer than {seconds:g} seconds.")
+
+    def cut() -> None:
+        expired.set()
+        for connection in connections:
+            with contextlib.suppress(OSError):
+                connection.shutdown(socket.SHUT_RDWR)
+
+    def watch(event: str, info: dict[str, Any]) -> None:
+        if event.endswith("connect_tcp.complete"):
+            connections.append(info["return_value"].get_extra_info("socket").dup())
+            if expired.is_set():
+                cut()
+
+    timer = threading.Timer(seconds, cut)
+    timer.start()
+    try:
+        yield watch
+    except httpx2.HTTPError as error:
+        if expired.is_set() or isinstance(error, httpx2.TimeoutException):
+            raise too_slow from error
+        raise DownloadError(f"The connection failed ({error}).") from error
+    else:
+        if expired.is_set():
+            raise too_slow
+    finally:
+        timer.cancel()
+        for connection in connections:
+            connection.close()

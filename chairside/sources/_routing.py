@@ -1,0 +1,103 @@
+"""Decides whose publications a document holds, and checks that they name that person."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from chairside._conference import Reviewer
+from chairside._errors import Fault
+from chairside._names import NameIndex, NameMatch, fold, is_common_name
+from chairside._wording import counted, listed
+from chairside.sources._documents import Document
+from chairside.sources._ids import person_id
+from chairside.sources._services import Service
+from chairside.sources._verification import front_matter, mentions, names_author, possible_names
+from chairside.sources._works import Work
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """A work for the reviewer at this position. It is `doubtful` if it should name them and does not."""
+
+    reviewer: int
+    work: Work
+    doubtful: bool = False
+
+
+@dataclass
+class Routing:
+    deliveries: list[Delivery] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+
+
+class Router:
+    """A work goes to the reviewer in its row, DBLP id, file name or folder name; else to its authors."""
+
+    def __init__(self, reviewers: Sequence[Reviewer]) -> None:
+        self._reviewers = reviewers
+        self._names = NameIndex((at, reviewer.name) for at, reviewer in enumerate(reviewers))
+        self._keys: dict[str, set[int]] = defaultdict(set)
+        for at, reviewer in enumerate(reviewers):
+            for key in filter(None, (reviewer.id, *reviewer.emails, person_id(Service.DBLP, reviewer.dblp))):
+                self._keys[key.casefold()].add(at)
+
+    def route(self, document: Document, *, to: int | None = None) -> Routing:
+        """With `to`, the document was handed in for that reviewer, and nobody else gets anything."""
+        routing = Routing(faults=list(document.faults))
+        owner = to if to is not None else self._owner(document)
+        left_out: dict[str, list[str]] = defaultdict(list)
+        named_in_text: dict[int, bool] = {}
+        for at, work in enumerate(document.works):
+            if document.owners and (label := document.owners[at]):
+                owners = self._labelled(label)
+                cause = f'"{label}" is not {"exactly one" if to is None else "this"} reviewer'
+                owners = owners if len(owners) == 1 and to in (None, *owners) else set()
+            elif owner is not None:
+                owners = {owner}
+            else:
+                owners = self._authors(work)
+                cause = (
+                    "no author is clearly one reviewer; name the file or its folder after the reviewer's "
+                    "email address"
+                )
+            if not owners:
+                left_out[cause].append(f'"{work.title[:60]}"')
+            for reviewer in sorted(owners):
+                name = self._reviewers[reviewer].name
+                named = names_author(work, name) if len(name.split()) > 1 else True
+                if named is None and document.text:
+                    if reviewer not in named_in_text:
+                        named_in_text[reviewer] = mentions(document.text, name)
+                    named = named_in_text[reviewer]
+                is_own_file = document.person is not None and reviewer in self._labelled(document.person.id)
+                routing.deliveries.append(Delivery(reviewer, work, named is False and not is_own_file))
+        for cause, titles in left_out.items():
+            message = f"{counted(len(titles), 'publication')} left out, as {cause}: {listed(titles)}"
+            routing.faults.append(Fault(message, document.name))
+        return routing
+
+    def _owner(self, document: Document) -> int | None:
+        path = PurePosixPath(document.name)
+        labels = [path.stem, *reversed(path.parent.parts)]
+        if document.person:
+            labels = [document.person.id, *labels, document.person.name]
+        # A file called 12.pdf is more likely the twelfth paper than the work of the reviewer with that id.
+        if path.stem.isdecimal():
+            labels.remove(path.stem)
+        return next((min(found) for label in labels if len(found := self._labelled(label)) == 1), None)
+
+    def _labelled(self, label: str) -> set[int]:
+        if (key := label.strip().casefold()) in self._keys:
+            return self._keys[key]
+        return set() if "@" in label else self._fully_named(label if "," in label else fold(label))
+
+    def _fully_named(self, name: str) -> set[int]:
+        return {at for at, match in self._names.find(name).items() if match >= NameMatch.REORDERED}
+
+    def _authors(self, work: Work) -> set[int]:
+        """Initials, and names that two reviewers or very many people share, are not enough."""
+        names = work.authors or possible_names(front_matter(work.full_text))
+        found = [self._fully_named(name) for name in names]
+        sole = {min(reviewers) for reviewers in found if len(reviewers) == 1}
+        return {at for at in sole if not is_common_name(self._reviewers[at].name)}

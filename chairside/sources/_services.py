@@ -1,0 +1,101 @@
+"""The five bibliographic services, how to reach them, and the ways in which a request to one can fail."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from chairside._errors import ChairsideError
+
+
+class Service(StrEnum):
+    DBLP = "dblp"
+    ORCID = "orcid"
+    OPENALEX = "openalex"
+    SEMANTIC_SCHOLAR = "semantic_scholar"
+    ARXIV = "arxiv"
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
+
+_LABELS = {
+    Service.DBLP: "DBLP",
+    Service.ORCID: "ORCID",
+    Service.OPENALEX: "OpenAlex",
+    Service.SEMANTIC_SCHOLAR: "Semantic Scholar",
+    Service.ARXIV: "arXiv",
+}
+
+PUBLIC_ADDRESSES: Mapping[Service, str] = {
+    Service.DBLP: "https://dblp.org",
+    Service.ORCID: "https://pub.orcid.org/v3.0",
+    Service.OPENALEX: "https://api.openalex.org",
+    Service.SEMANTIC_SCHOLAR: "https://api.semanticscholar.org/graph/v1",
+    Service.ARXIV: "https://export.arxiv.org",
+}
+
+_SECONDS_APART = {
+    Service.DBLP: 2.0,
+    Service.ORCID: 0.1,
+    Service.OPENALEX: 0.1,
+    Service.SEMANTIC_SCHOLAR: 1.1,
+    Service.ARXIV: 3.0,
+}
+
+# OpenAlex's unit here is one list call, $0.0001, and a search costs ten. ORCID's is one read.
+_DAILY_BUDGETS = {Service.OPENALEX: (1_000, 10_000), Service.ORCID: (25_000, 100_000)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Access:
+    """Where the services are and what they allow. A service with no address is not used.
+
+    `seconds_apart` and `daily_budgets` override the services' published limits. Without
+    `public_downloads`, pages and PDFs are fetched only from below the addresses given here.
+    """
+
+    addresses: Mapping[Service, str]
+    keys: Mapping[Service, str] = field(default_factory=dict, repr=False)
+    seconds_apart: Mapping[Service, float] = field(default_factory=dict)
+    daily_budgets: Mapping[Service, int] = field(default_factory=dict)
+    public_downloads: bool = True
+    max_bytes: int = 25 << 20
+    max_seconds: float = 30
+
+    def uses(self, service: Service) -> bool:
+        return bool(self.addresses.get(service))
+
+    def interval(self, service: Service) -> float:
+        return self.seconds_apart.get(service, _SECONDS_APART[service])
+
+    def daily_budget(self, service: Service) -> int | None:
+        if service in self.daily_budgets:
+            return self.daily_budgets[service]
+        return _DAILY_BUDGETS[service][bool(self.keys.get(service))] if service in _DAILY_BUDGETS else None
+
+
+class ServiceError(ChairsideError):
+    def __init__(self, service: Service, reason: str) -> None:
+        super().__init__(f"{service.label} {reason}")
+        self.service = service
+
+
+class Blocked(ServiceError):
+    """The service is down or refuses programs. This says nothing about anyone's publications."""
+
+
+class NotFound(ServiceError):
+    """The service answered, and has no such record."""
+
+
+class Postponed(ServiceError):
+    """The request may be made again at `until`, in seconds since the epoch."""
+
+    def __init__(self, service: Service, reason: str, until: float) -> None:
+        super().__init__(service, reason)
+        self.until = until
+
+
+class DownloadError(ChairsideError):
+    """An address was refused, or did not deliver within the limits."""
