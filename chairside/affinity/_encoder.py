@@ -60,7 +60,9 @@ class Encoder:
         return keyed_text[0], self._model.embed(keyed_text[1]).astype(_STORED).tobytes()
 
     def _keys(self, texts: Sequence[str]) -> list[bytes]:
-        return [hashlib.sha256(self._model.fingerprint + text.encode()).digest() for text in texts]
+        return [
+            hashlib.sha256(self._model.fingerprint + text.encode(errors="ignore")).digest() for text in texts
+        ]
 
     def _known(self, keys: Sequence[bytes]) -> dict[bytes, bytes]:
         return self._cache.get(keys) if self._cache else {}

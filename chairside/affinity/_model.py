@@ -50,6 +50,7 @@ class Model:
 
         tokenizer = tokenizers.Tokenizer.from_file(self._folder / _TOKENIZER)
         tokenizer.padding, tokenizer.truncation = None, tokenizers.Truncation(_MOST_TOKENS)
+        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # a text for each core is faster than all cores on each text
         options.log_severity_level = 4  # errors are raised, and need not be printed too
@@ -62,13 +63,14 @@ class Model:
         """A vector of length 1. Texts go one by one, as a quantised model's output depends on its batch."""
         try:
             tokenizer, session, by_first_token = self._parts
-            ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+            whole_characters = text.encode(errors="ignore").decode()  # PDFs can hold half a surrogate pair
+            ids = np.array([tokenizer.encode(whole_characters).ids], dtype=np.int64)
             given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": ids * 0}
             output = session.run(None, {slot.name: given[slot.name] for slot in session.get_inputs()})[0]
         except Exception as error:  # the runtime's errors share no narrower base
             raise ModelUnavailable(self.name, f"it does not run ({str(error).strip()})") from error
         tokens = output.reshape(-1, output.shape[-1])
-        vector = tokens[0] if by_first_token else tokens.mean(axis=0)
+        vector = tokens[0] if by_first_token else tokens.sum(axis=0)
         return vector / (np.linalg.norm(vector) or 1)
 
 

@@ -53,7 +53,7 @@ class Vectors:
         """These texts × a few others: the cosine or, with both kinds of vector, the mean of the two."""
         if self.meanings is None or few.meanings is None:
             return products(self.terms, few.terms)
-        if self.terms is None:
+        if self.terms is None or few.terms is None:
             return self.meanings @ few.meanings.T
         similarities = products(self.terms, few.terms * (1 - MEANING_SHARE))
         similarities += self.meanings @ (few.meanings.T * MEANING_SHARE)

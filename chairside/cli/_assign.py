@@ -7,6 +7,7 @@ import click
 from chairside import matching
 from chairside._errors import Fault, InputError
 from chairside._wording import counted
+from chairside.cli._affinity import METHODS, mix_option, model_option, with_affinity
 from chairside.cli._io import FILE, input_paths, read_input, say, show_progress, write_outputs
 from chairside.conflicts import with_detected_conflicts
 from chairside.formats import ASSIGNMENT_FORMATS, write_assignment
@@ -27,6 +28,9 @@ _COUNT = click.IntRange(0, 1_000_000)
     help="Weigh all signals, honour bids alone, or maximise the given scores.",
 )
 @click.option("--detect-conflicts", is_flag=True, help="Keep to detected conflicts as well as declared ones.")
+@click.option("--affinity", type=METHODS, help="Compute the scores from the reviewers' publications.")
+@model_option
+@mix_option
 @click.option("--weights", type=FILE, help="JSON with the weights of blend.")
 @click.option("--seed", type=click.IntRange(0), default=0, help="Decides between equally good assignments.")
 @click.option("--format", "file_format", type=click.Choice(ASSIGNMENT_FORMATS), default="csv")
@@ -35,6 +39,9 @@ def assign(
     paths: tuple[Path, ...],
     out: Path,
     detect_conflicts: bool,
+    affinity: str | None,
+    model: str | None,
+    mix: float | None,
     weights: Path | None,
     file_format: str,
     report: Path | None,
@@ -45,6 +52,8 @@ def assign(
     conference = read_input(paths)
     if detect_conflicts:
         conference = with_detected_conflicts(conference)
+    if affinity or mix is not None:
+        conference = with_affinity(conference, affinity or "hybrid", model=model, mix=mix)
     result = matching.assign(conference, options, on_progress=show_progress)
     outputs = {out: write_assignment(conference, result.pairs, file_format)}
     if report:

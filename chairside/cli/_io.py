@@ -1,7 +1,7 @@
 """What the file-to-file commands share: their input, their messages and their output."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -39,20 +39,25 @@ def read_input(paths: Sequence[Path]) -> Conference:
     return reading.conference
 
 
-def write_outputs(contents: Mapping[Path, bytes]) -> None:
-    """Write every file or none."""
+def write_outputs(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
+    """Write every file or none. A large one may come in pieces."""
     with ExitStack() as cleanup:
         finished = {}
         try:
             for path, content in contents.items():
                 if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-                    path.write_bytes(content)
+                    _write(path, content)
                     continue
                 path.parent.mkdir(parents=True, exist_ok=True)
                 finished[path] = path.with_name(f".{path.name}.partial")
                 cleanup.callback(finished[path].unlink, missing_ok=True)
-                finished[path].write_bytes(content)
+                _write(finished[path], content)
             for path, partial in finished.items():
                 partial.replace(path)
         except OSError as error:
             raise InputError(Fault(f"it cannot be written ({error.strerror})", str(path))) from error
+
+
+def _write(path: Path, content: bytes | Iterable[bytes]) -> None:
+    with path.open("wb") as file:
+        file.writelines([content] if isinstance(content, bytes) else content)

@@ -13,6 +13,7 @@ _MODULES = {
     "serve": "_serve",
     "demo": "_serve",
     "conflicts": "_conflicts",
+    "affinity": "_affinity",
     "assign": "_assign",
 }
 

@@ -1,3 +1,5 @@
+"""Kept apart from `chairside.affinity`, so that naming a method does not load its libraries."""
+
 from enum import StrEnum
 
 
