@@ -18,7 +18,7 @@ _LETTERS_IN_A_STAMP = 100
 _SPLIT_WORD = re.compile(r"(\w*)\ufffe(\w*)")  # PDFium's mark for a hyphen at the end of a line
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\xad\ufffe]")
 # TeX's default fonts draw an accent as a character of its own, which lands beside its letter or further on.
-_LOOSE_ACCENT = re.compile(r" ?[´¨¸ˇ˘ˆ˜˚˝˙˛¯`] ?(?=[a-zı])|[´¨¸ˇ˘ˆ˜˚˝˙˛¯`]")
+_LOOSE_ACCENT = re.compile(r" ?[´¨¸ˇ˘ˆ˜˚˝˙˛¯`] ?(?=[a-zı])|[´¨¸ˇ˘ˆ˜˚˝˙˛¯`]|(?<=\w) (?=ı)")
 
 _pdfium_lock = threading.Lock()  # PDFium is not thread-safe, even across documents
 

@@ -14,6 +14,7 @@ _MODULES = {
     "demo": "_serve",
     "conflicts": "_conflicts",
     "affinity": "_affinity",
+    "citations": "_citations",
     "assign": "_assign",
 }
 

@@ -43,7 +43,8 @@ _UNIT = re.compile(
 # These names mean little without the campus that follows them.
 _SYSTEMS = re.compile(
     r"university (?:california|colorado|illinois|maryland|massachusetts|nebraska|north carolina|texas"
-    r"|wisconsin|technology|applied sciences)|(?:california )?state university(?: new york)?|technical university"
+    r"|wisconsin|technology|applied sciences)|technical university"
+    r"|(?:california )?state university(?: new york)?"
     r"|(?:indian|international|national) institute (?:information )?technology"
 )
 _NO_INSTITUTION = re.compile(
