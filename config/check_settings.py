@@ -1,1 +1,17 @@
-SECRET_KEY = "for checks only"
+"""Settings for tests and static checks, which must not touch a real data directory."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["CHAIRSIDE_DATA_DIR"] = tempfile.mkdtemp(prefix="chairside-")
+atexit.register(shutil.rmtree, os.environ["CHAIRSIDE_DATA_DIR"], ignore_errors=True)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATA_DIR, DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, because threads share an in-memory database under other locking rules than in use.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}

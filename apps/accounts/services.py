@@ -1,0 +1,27 @@
+from django.contrib.auth import login
+from django.http import HttpRequest
+from django.urls import reverse
+from sesame.utils import get_query_string
+
+from apps.accounts.models import ApiToken, User
+from apps.accounts.tokens import digest_of, new_token
+
+
+def sign_in(request: HttpRequest, user: User) -> None:
+    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+
+
+def sign_in_link(user: User) -> str:
+    return reverse("accounts:link") + get_query_string(user)
+
+
+def first_account_link() -> str | None:
+    """A way in for whoever starts the server, who can read the database anyway."""
+    user = User.objects.filter(is_active=True).order_by("pk").first()
+    return sign_in_link(user) if user else None
+
+
+def create_api_token(*, user: User, name: str) -> str:
+    token = new_token()
+    ApiToken.objects.create(user=user, name=name, digest=digest_of(token))
+    return token

@@ -1,0 +1,140 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.assignment import changes, run_api
+from apps.assignment.board import board_of
+from apps.assignment.edits import Action, Edit, apply_edits
+from apps.assignment.models import Change, Draft, State
+from apps.assignment.reports import warnings_after
+from apps.assignment.selectors import changes_of, draft_or_404, drafts_of
+from apps.conferences.access import Access
+from apps.conferences.api_base import ConferenceApi, api_path
+
+
+class DraftSerializer(serializers.ModelSerializer[Draft]):
+    class Meta:
+        model = Draft
+        fields = ["id", "name", "version", "parent", "base_version", "options", "updated_at"]
+        read_only_fields = fields
+
+
+class MeasuredDraftSerializer(DraftSerializer):
+    metrics = serializers.DictField(read_only=True)
+
+    class Meta(DraftSerializer.Meta):
+        fields = [*DraftSerializer.Meta.fields, "metrics"]
+
+
+class PairSerializer(serializers.Serializer[Any]):
+    paper = serializers.CharField()
+    reviewer = serializers.CharField()
+    assigned = serializers.BooleanField()
+    pinned = serializers.BooleanField()
+    started = serializers.BooleanField()
+    banned = serializers.BooleanField()
+
+
+class EditSerializer(serializers.Serializer[Any]):
+    action = serializers.ChoiceField([action.value for action in Action])
+    paper = serializers.CharField()
+    reviewer = serializers.CharField()
+    other = serializers.CharField(required=False, help_text="For replace: who takes the reviewer's place.")
+
+
+class EditsSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField(
+        min_value=0, max_value=2**31 - 1, help_text="The version that you saw."
+    )
+    edits = serializers.ListField(child=EditSerializer(), min_length=1, max_length=5000)
+
+
+class ChangedSerializer(serializers.Serializer[Any]):
+    version = serializers.IntegerField()
+    warnings = serializers.ListField(child=serializers.CharField())
+
+
+def changed(access: Access, draft: Draft, change: Change | None) -> Response:
+    draft.refresh_from_db()
+    return Response({"version": draft.version, "warnings": warnings_after(access, change) if change else []})
+
+
+class Drafts(ConferenceApi):
+    serializer_class = DraftSerializer
+
+    @extend_schema(responses=DraftSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        return self.paged(drafts_of(self.access))
+
+
+class OneDraft(ConferenceApi):
+    serializer_class = MeasuredDraftSerializer
+
+    def get(self, request: Request, draft_id: int) -> Response:
+        draft = draft_or_404(self.access, draft_id)
+        return Response(
+            {**DraftSerializer(draft).data, "metrics": board_of(self.access, draft).metrics.as_dict()}
+        )
+
+
+class DraftPairs(ConferenceApi):
+    serializer_class = PairSerializer
+
+    @extend_schema(responses=PairSerializer(many=True))
+    def get(self, request: Request, draft_id: int) -> Response:
+        pairs = draft_or_404(self.access, draft_id).pairs.filter(paper__in=self.access.papers())
+        rows = pairs.order_by("paper", "reviewer").values_list("paper__key", "reviewer__key", "state")
+        return self.get_paginated_response(
+            [
+                {"paper": paper, "reviewer": reviewer}
+                | {str(flag.name).lower(): bool(state & flag) for flag in State}
+                for paper, reviewer, state in self.paginate_queryset(rows) or []
+            ]
+        )
+
+
+class Edits(ConferenceApi):
+    @extend_schema(request=EditsSerializer, responses=ChangedSerializer)
+    def post(self, request: Request, draft_id: int) -> Response:
+        draft, given = draft_or_404(self.access, draft_id), self.validated(EditsSerializer)
+        edits = given["edits"]
+        people = [edit[side] for edit in edits for side in ("reviewer", "other") if side in edit]
+        reviewers = dict(self.access.reviewers().filter(key__in=people).values_list("key", "pk"))
+        papers = dict(
+            self.access.papers().filter(key__in=[e["paper"] for e in edits]).values_list("key", "pk")
+        )
+        # No row has the id 0, so an unknown key is refused like any other missing paper or reviewer.
+        resolved = [
+            Edit(
+                Action(edit["action"]),
+                papers.get(edit["paper"], 0),
+                reviewers.get(edit["reviewer"], 0),
+                reviewers.get(edit["other"], 0) if "other" in edit else None,
+            )
+            for edit in edits
+        ]
+        return changed(
+            self.access, draft, apply_edits(self.access, draft, resolved, seen_version=given["version"])
+        )
+
+
+class Undo(ConferenceApi):
+    @extend_schema(request=None, responses=ChangedSerializer)
+    def post(self, request: Request, draft_id: int, version: int) -> Response:
+        draft = draft_or_404(self.access, draft_id)
+        change = get_object_or_404(changes_of(self.access, draft), version=version)
+        return changed(self.access, draft, changes.undo(self.access, change))
+
+
+urlpatterns = [
+    *run_api.urlpatterns,
+    api_path("drafts/", Drafts, "drafts"),
+    api_path("drafts/<int:draft_id>/", OneDraft, "draft"),
+    api_path("drafts/<int:draft_id>/pairs/", DraftPairs, "pairs"),
+    api_path("drafts/<int:draft_id>/edits/", Edits, "edits"),
+    api_path("drafts/<int:draft_id>/changes/<int:version>/undo/", Undo, "undo"),
+]

@@ -1,0 +1,112 @@
+"""A draft as one user sees it, in arrays over the positions of their snapshot."""
+
+from functools import cached_property
+
+import numpy as np
+
+from apps.assignment.models import Draft, State
+from apps.assignment.snapshot import snapshot_of
+from apps.conferences.access import Access
+from apps.conferences.cache import RecentValues
+from chairside import AssignedPair, InputError, Pairs
+from chairside._arrays import Bools, Floats, Ints
+from chairside.matching import Metrics, Objective, Options
+from chairside.matching._costs import costs_of
+from chairside.matching._loads import LoadBounds, demands_of, load_bounds
+from chairside.matching._metrics import metrics_of, reviewer_quality
+from chairside.matching._problem import Costs
+
+
+class Board:
+    """Hidden papers are absent from everything here, loads and metrics too. `states` hold `State` flags."""
+
+    def __init__(self, access: Access, options: Options, states: Pairs) -> None:
+        snapshot = snapshot_of(access)
+        self.roster, self.signals, self.conference = snapshot.roster, snapshot.signals, snapshot.conference
+        self.options, self.states = options, states
+
+    def having(self, flags: State) -> Pairs:
+        return self.states.where(self.states.values & int(flags) > 0)
+
+    @cached_property
+    def assigned(self) -> Pairs:
+        return self.having(State.ASSIGNED)
+
+    @cached_property
+    def conflicted(self) -> Pairs:
+        """Assigned pairs whose conflict turned up later."""
+        return self.assigned.where(
+            self.signals.conflicts.contains(self.assigned.papers, self.assigned.reviewers)
+        )
+
+    @cached_property
+    def loads(self) -> Ints:
+        return self.assigned.per_reviewer(len(self.conference.reviewers))
+
+    @cached_property
+    def panel_sizes(self) -> Ints:
+        return self.assigned.per_paper(len(self.conference.papers))
+
+    @cached_property
+    def demands(self) -> Ints:
+        return demands_of(self.conference.papers, self.options)
+
+    @cached_property
+    def bounds(self) -> LoadBounds:
+        return load_bounds(self.conference.reviewers, int(self.demands.sum()), self.options)
+
+    @cached_property
+    def short(self) -> Bools:
+        return self.panel_sizes < self.demands
+
+    @cached_property
+    def overloaded(self) -> Bools:
+        return self.loads > self.bounds.high
+
+    @cached_property
+    def costs(self) -> Costs:
+        try:
+            return costs_of(self.signals, self.options)
+        except InputError:  # the scores that the draft was solved with are gone
+            return costs_of(self.signals, Options(objective=Objective.BLEND))
+
+    @cached_property
+    def metrics(self) -> Metrics:
+        return metrics_of(self.signals, self.assigned)
+
+    @cached_property
+    def quality(self) -> Floats:
+        return reviewer_quality(self.signals, self.assigned)
+
+    def assigned_pairs(self) -> list[AssignedPair]:
+        return [
+            AssignedPair(
+                paper=paper,
+                reviewer=reviewer,
+                role=self.conference.reviewers[reviewer].role,
+                pinned=bool(state & State.PINNED.value),
+                started=bool(state & State.STARTED.value),
+            )
+            for (paper, reviewer), state in zip(self.assigned, self.assigned.values.tolist(), strict=True)
+        ]
+
+    def ranked_free(self, papers: Ints, reviewers: Ints) -> Ints:
+        """Which of these pairs could be added: the best fit first and, among equals, the lightest load."""
+        taken = self.states.contains(papers, reviewers) | self.signals.conflicts.contains(papers, reviewers)
+        free = np.flatnonzero(~taken)
+        papers, reviewers = papers[free], reviewers[free]
+        unwilling = self.signals.bid_levels(papers, reviewers) == 0
+        return free[np.lexsort((self.loads[reviewers], unwilling, self.costs.at(papers, reviewers)))]
+
+
+_boards: RecentValues[Board] = RecentValues(8)
+
+
+def board_of(access: Access, draft: Draft) -> Board:
+    def load() -> Board:
+        states = snapshot_of(access).roster.pairs(draft.pairs.values_list("paper", "reviewer", "state"))
+        return Board(access, Options.from_dict(draft.options), states)
+
+    return _boards.get(
+        (access.conference.revision, access.hidden_paper_ids, draft.pk, draft.updated_at), load
+    )

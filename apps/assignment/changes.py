@@ -1,0 +1,165 @@
+"""The one way in which a draft changes: checked, applied and logged in a single transaction."""
+
+from collections.abc import Iterable, Mapping
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from apps.assignment.models import Change, Draft, Pair, PairChange, State
+from apps.conferences.access import Access, Refused, blocking_conflicts
+from apps.conferences.bulk import insert_rows
+from apps.conferences.models import Paper, Person
+from chairside._wording import named
+
+PairId = tuple[int, int]
+"""The primary keys of a paper and a reviewer."""
+
+States = Mapping[PairId, State]
+
+# Past this many ids, reading all of a table's rows is quicker than listing the ids in the query.
+_MOST_LISTED = 500
+
+
+class Stale(Refused):
+    """Someone changed these papers after the user last saw them."""
+
+
+def among(rows: QuerySet, field: str, ids: set[int]) -> QuerySet:
+    """At least the rows whose `field` is in `ids`."""
+    return rows.filter(**{f"{field}__in": ids}) if len(ids) <= _MOST_LISTED else rows
+
+
+def states_in(draft: Draft, paper_ids: Iterable[int]) -> dict[PairId, State]:
+    """The draft's pairs on these papers."""
+    wanted = set(paper_ids)
+    rows = among(draft.pairs.all(), "paper", wanted).values_list("paper", "reviewer", "state")
+    return {(paper, reviewer): State(state) for paper, reviewer, state in rows if paper in wanted}
+
+
+def lock(draft: Draft) -> None:
+    """Hold the draft until the transaction ends, and bring its version up to date."""
+    draft.version = Draft.objects.select_for_update().values_list("version", flat=True).get(pk=draft.pk)
+
+
+@transaction.atomic
+def apply_change(
+    access: Access,
+    draft: Draft,
+    states: States,
+    *,
+    action: str,
+    seen_version: int,
+    undoes: Change | None = None,
+) -> Change | None:
+    """Give pairs new states, or raise `Refused`. None means that they had those states already."""
+    lock(draft)
+    paper_ids = {paper for paper, _ in states}
+    if not paper_ids <= set(among(access.papers(), "pk", paper_ids).values_list("pk", flat=True)):
+        raise Refused("This touches a paper that is withdrawn or that you may not see.")
+    refuse_if_stale(draft, paper_ids, seen_version)
+    current = states_in(draft, paper_ids)
+    differing = {pair: state for pair, state in states.items() if state != current.get(pair, State.NONE)}
+    if not differing:
+        return None
+    gained = [pair for pair, state in differing.items() if state & ~current.get(pair, State.NONE) & _HELD]
+    refuse_conflicts(gained)
+    return record(access, draft, current, differing, action=action, undoes=undoes)
+
+
+_HELD = State.ASSIGNED | State.PINNED
+
+
+def record(
+    access: Access, draft: Draft, before: States, after: States, *, action: str, undoes: Change | None = None
+) -> Change:
+    """Write and log without checks. The caller holds the draft's lock."""
+    draft.version += 1
+    draft.save(update_fields=["version", "updated_at"])
+    change = Change.objects.create(
+        conference=access.conference,
+        draft=draft,
+        version=draft.version,
+        action=action,
+        by=access.user,
+        undoes=undoes,
+    )
+    insert_rows(
+        PairChange,
+        access.conference,
+        ["change_id", "paper_id", "reviewer_id", "before", "after"],
+        ((change.pk, *pair, int(before.get(pair, 0)), int(state)) for pair, state in after.items()),
+    )
+    roles = dict(
+        among(Person.objects.all(), "pk", {reviewer for _, reviewer in after}).values_list("pk", "role")
+    )
+    insert_rows(
+        Pair,
+        access.conference,
+        ["draft_id", "paper_id", "reviewer_id", "role", "state"],
+        ((draft.pk, *pair, roles[pair[1]], int(state)) for pair, state in after.items()),
+        on_conflict="ON CONFLICT (draft_id, paper_id, reviewer_id) DO UPDATE SET state = excluded.state",
+    )
+    if not all(after.values()):
+        draft.pairs.filter(state=State.NONE).delete()
+    return change
+
+
+def refuse_if_stale(draft: Draft, paper_ids: set[int], seen_version: int) -> None:
+    if seen_version >= draft.version:
+        return
+    since = PairChange.objects.filter(change__draft=draft, change__version__gt=seen_version)
+    for item in among(since, "paper", paper_ids).select_related("change__by", "paper", "reviewer").iterator():
+        if item.paper_id in paper_ids:
+            raise Stale(
+                f"Nothing was changed, because {item.change.by or 'someone'} got to paper {item.paper.key} "
+                f"first: {item.reviewer} was {describe(item.before, item.after)}. Look again, then retry."
+            )
+
+
+def conflicted(pairs: Iterable[PairId]) -> dict[PairId, str]:
+    """Those of the pairs that have a conflict, with its reason."""
+    wanted = set(pairs)
+    rows = among(blocking_conflicts(), "paper", {paper for paper, _ in wanted})
+    return {
+        (p, r): reason for p, r, reason in rows.values_list("paper", "person", "reason") if (p, r) in wanted
+    }
+
+
+def refuse_conflicts(pairs: Iterable[PairId]) -> None:
+    for (paper_id, reviewer_id), reason in conflicted(pairs).items():
+        paper, reviewer = Paper.objects.get(pk=paper_id), Person.objects.get(pk=reviewer_id)
+        raise Refused(f"{reviewer} has a conflict with {named('paper', [paper.key])} ({reason}).")
+
+
+def describe(before: int, after: int) -> str:
+    """What happened to a reviewer on a paper, in one or two words."""
+    gained, lost = State(after & ~before), State(before & ~after)
+    for flags, flag, word in (
+        (gained, State.BANNED, "banned"),
+        (gained, State.ASSIGNED, "added"),
+        (lost, State.ASSIGNED, "removed"),
+        (lost, State.BANNED, "unbanned"),
+        (gained, State.STARTED, "marked started"),
+        (lost, State.STARTED, "marked not started"),
+        (gained, State.PINNED, "pinned"),
+    ):
+        if flag in flags:
+            return word
+    return "unpinned"
+
+
+@transaction.atomic
+def undo(access: Access, change: Change) -> Change | None:
+    """Reverse the part of a change that this user may see, unless those pairs have changed again."""
+    draft = change.draft
+    lock(draft)
+    if Change.objects.filter(undoes=change).exists():
+        raise Refused("That change is undone already.")
+    items = list(
+        change.items.filter(paper__in=access.papers()).values_list("paper", "reviewer", "before", "after")
+    )
+    current = states_in(draft, (paper for paper, *_ in items))
+    if any(current.get((paper, reviewer), State.NONE) != after for paper, reviewer, _, after in items):
+        raise Refused("Those pairs have changed again since. Undo the later change first.")
+    states = {(paper, reviewer): State(before) for paper, reviewer, before, _ in items}
+    return apply_change(access, draft, states, action="undo", seen_version=draft.version, undoes=change)

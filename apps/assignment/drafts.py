@@ -1,0 +1,54 @@
+"""Creating and forking drafts."""
+
+from typing import Any
+
+from django.db import transaction
+
+from apps.assignment.changes import PairId, States, conflicted, lock, record
+from apps.assignment.models import Draft, PairChange, State
+from apps.conferences.access import Access
+
+
+@transaction.atomic
+def create_draft(access: Access, name: str, states: States, *, action: str, **fields: Any) -> Draft:
+    """A draft whose first version holds `states`, less any assigned pair that has a conflict."""
+    draft = Draft.objects.create(
+        conference=access.conference, name=name[:200], created_by=access.user, **fields
+    )
+    barred = conflicted(pair for pair, state in states.items() if State.ASSIGNED in state)
+    record(
+        access,
+        draft,
+        {},
+        {pair: state for pair, state in states.items() if pair not in barred},
+        action=action,
+    )
+    return draft
+
+
+@transaction.atomic
+def fork(access: Access, parent: Draft, name: str, *, version: int | None = None) -> Draft:
+    """A copy, hidden papers included, of the parent as it is or as it was at `version`."""
+    lock(parent)
+    version = parent.version if version is None else version
+    draft = Draft.objects.create(
+        conference=access.conference,
+        name=name[:200],
+        created_by=access.user,
+        parent=parent,
+        base_version=version,
+        options=parent.options,
+    )
+    record(access, draft, {}, states_at(parent, version), action="fork")
+    return draft
+
+
+def states_at(draft: Draft, version: int) -> dict[PairId, State]:
+    """Every pair of the draft as it was, found by winding the log back. Hidden papers are included."""
+    states = {(p, r): state for p, r, state in draft.pairs.values_list("paper", "reviewer", "state")}
+    later = PairChange.objects.filter(change__draft=draft, change__version__gt=version)
+    for paper, reviewer, before in later.order_by("-change__version").values_list(
+        "paper", "reviewer", "before"
+    ):
+        states[paper, reviewer] = before
+    return {pair: State(state) for pair, state in states.items() if state}

@@ -1,0 +1,42 @@
+"""What a change did, in words, as far as the user may know."""
+
+import numpy as np
+
+from apps.assignment.board import board_of
+from apps.assignment.changes import describe
+from apps.assignment.models import Change, State
+from apps.assignment.selectors import visible_items
+from apps.conferences.access import Access
+from chairside._wording import counted
+
+_MOST_TOLD = 4
+
+
+def summary(access: Access, change: Change) -> str:
+    items = visible_items(access).filter(change=change)
+    first = list(items.select_related("paper", "reviewer").order_by("pk")[: _MOST_TOLD + 1])
+    if len(first) > _MOST_TOLD:
+        return f"{counted(items.count(), 'pair')} changed."
+    return " ".join(f"Paper {i.paper.key}: {i.reviewer} {describe(i.before, i.after)}." for i in first)
+
+
+def warnings_after(access: Access, change: Change) -> list[str]:
+    """The overloads and short panels to which the change contributed."""
+    board = board_of(access, change.draft)
+    rows = visible_items(access).filter(change=change).values_list("paper", "reviewer", "before", "after")
+    moves = board.roster.pairs(
+        (paper, reviewer, (after & State.ASSIGNED.value) - (before & State.ASSIGNED.value))
+        for paper, reviewer, before, after in rows
+    )
+    warnings = []
+    for at in np.intersect1d(moves.reviewers[moves.values > 0], np.flatnonzero(board.overloaded))[
+        :_MOST_TOLD
+    ]:
+        person = board.conference.reviewers[at]
+        warnings.append(
+            f"{person.name or person.id} is overloaded: {counted(board.loads[at], 'paper')}, "
+            f"with a maximum of {board.bounds.high[at]}."
+        )
+    for at in np.intersect1d(moves.papers[moves.values < 0], np.flatnonzero(board.short))[:_MOST_TOLD]:
+        warnings.append(f"Paper {board.conference.papers[at].id} is short of reviewers.")
+    return warnings

@@ -1,0 +1,80 @@
+"""Solving on the worker, and what becomes of the result."""
+
+from dataclasses import replace
+
+from django.db import transaction
+
+from apps.assignment.board import Board, board_of
+from apps.assignment.changes import PairId, apply_change, conflicted, lock
+from apps.assignment.drafts import create_draft, fork
+from apps.assignment.models import Draft, Run, State
+from apps.conferences.access import Access, Refused
+from apps.jobs.models import Job
+from chairside import AssignedPair, Pairs, Progress
+from chairside._progress import portion
+from chairside.matching import Assignment, Options, assign
+
+
+def solve(
+    access: Access, options: Options, draft: Draft | None, *, job: Job | None, on_progress: Progress
+) -> Run:
+    """Solve into a new draft, or solve `draft` again, keeping its pins, bans and started reviews."""
+    on_progress(0.0, "Loading the conference")
+    board = board_of(access, draft) if draft else Board(access, options, Pairs())
+    held = board.having(State.PINNED | State.STARTED).without(board.conflicted)
+    pins = [AssignedPair(paper=paper, reviewer=reviewer, pinned=True) for paper, reviewer in held]
+    result = assign(
+        replace(board.conference, assignment=pins),
+        options,
+        bans=board.having(State.BANNED),
+        on_progress=portion(on_progress, 0.05, 0.9),
+    )
+    if dropped := len(board.conflicted):
+        result.notes.append(f"Pairs removed because they now have a conflict: {dropped}.")
+    on_progress(0.9, "Saving")
+    return _store(access, options, draft, _new_states(board, result), result, job)
+
+
+def _new_states(board: Board, result: Assignment) -> dict[PairId, State]:
+    chosen = Pairs.of((pair.paper, pair.reviewer) for pair in result.pairs)
+    return {
+        **dict.fromkeys(board.roster.ids_of(board.assigned.without(chosen)), State.NONE),
+        **dict.fromkeys(board.roster.ids_of(chosen.without(board.assigned)), State.ASSIGNED),
+    }
+
+
+@transaction.atomic
+def _store(
+    access: Access,
+    options: Options,
+    draft: Draft | None,
+    states: dict[PairId, State],
+    result: Assignment,
+    job: Job | None,
+) -> Run:
+    if conflicted(pair for pair, state in states.items() if state):
+        raise Refused("A conflict turned up during the solve, so its result was not kept. Solve again.")
+    if draft is None:
+        draft = create_draft(access, f"Draft {Draft.objects.count() + 1}", states, action="solve")
+    else:
+        solved_version = draft.version
+        lock(draft)
+        if draft.version != solved_version:
+            result.notes.append(f"{draft.name} was edited during the solve, so the result is a new draft.")
+            draft = fork(access, draft, f"{draft.name}, solved again", version=solved_version)
+        apply_change(access, draft, states, action="solve", seen_version=draft.version)
+    draft.options = options.as_dict()
+    draft.save(update_fields=["options", "updated_at"])
+    return Run.objects.create(
+        conference=access.conference,
+        job=job,
+        draft=draft,
+        version=draft.version,
+        revision=access.conference.revision,
+        options=draft.options,
+        objective=result.objective,
+        optimal=result.optimal,
+        seconds=result.seconds,
+        notes=result.notes,
+        created_by=access.user,
+    )

@@ -1,0 +1,49 @@
+from apps.assignment.board import board_of
+from apps.assignment.selectors import drafts_of, runs_of
+from apps.conferences.access import Access
+from apps.conferences.navigation import Stage, Status, Step, add_tab, checklist_step
+from chairside._wording import counted
+
+add_tab(Stage.ASSIGN, "Assignment", "assignment:drafts")
+
+
+@checklist_step(Stage.ASSIGN)
+def assign(access: Access) -> Step:
+    title, url = "Assign reviewers", access.url("assignment:solve")
+    draft = drafts_of(access).first()
+    if draft is None:
+        if not access.papers().exists() or not access.reviewers().exists():
+            return Step(title=title, status=Status.WAITING, summary="This needs papers and reviewers.")
+        return Step(title=title, status=Status.TO_DO, summary="The defaults work.", action="Assign", url=url)
+    run = runs_of(access).filter(draft=draft).first()
+    outdated = run is not None and run.revision != access.conference.revision
+    return Step(
+        title=title,
+        status=Status.ATTENTION if outdated else Status.DONE,
+        summary=f"The latest is {draft.name}." + " The data have changed since it was solved." * outdated,
+        action="Solve again",
+        url=access.url("assignment:solve_again", draft.pk),
+    )
+
+
+@checklist_step(Stage.REVIEW)
+def review(access: Access) -> Step:
+    title, draft = "Review and edit", drafts_of(access).first()
+    if draft is None:
+        return Step(title=title, status=Status.WAITING, summary="This needs an assignment.")
+    board, papers = board_of(access, draft), draft.get_absolute_url()
+    reviewers = access.url("assignment:reviewers", draft.pk)
+    problems = [
+        (len(board.conflicted), "pair", "with a conflict", f"{papers}?show=conflict"),
+        (board.short.sum(), "paper", "with too few reviewers", f"{papers}?show=short"),
+        (board.overloaded.sum(), "reviewer", "overloaded", f"{reviewers}?show=overloaded"),
+    ]
+    warnings = [(f"{counted(count, noun)} {text}", url) for count, noun, text, url in problems if count]
+    return Step(
+        title=title,
+        status=Status.ATTENTION if warnings else Status.DONE if draft.version > 1 else Status.TO_DO,
+        summary=f"{draft.name} has {counted(len(board.assigned), 'pair')}.",
+        action="Open the draft",
+        url=papers,
+        warnings=warnings,
+    )

@@ -1,0 +1,145 @@
+from pathlib import Path
+from typing import ClassVar, Self
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+from django_scopes import ScopedManager
+
+from apps.accounts.models import User
+from apps.accounts.tokens import new_token
+from chairside import Role
+
+
+class Conference(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=200)
+    double_blind = models.BooleanField(default=True)
+    # Replaced at every change to what assignments depend on, so that cached views of it lapse.
+    revision = models.CharField(max_length=64, default=new_token)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("conferences:home", args=[self.slug])
+
+    @property
+    def folder(self) -> Path:
+        """Where all of this conference's files are."""
+        return settings.DATA_DIR / "conferences" / self.slug
+
+
+class ConferenceRow(models.Model):
+    """A row of one conference. Querying it outside `scope(conference=...)` fails."""
+
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+")
+
+    objects: ClassVar[models.Manager[Self]] = ScopedManager(conference="conference")
+
+    class Meta:
+        abstract = True
+
+
+class Paper(ConferenceRow):
+    key = models.CharField(max_length=255, help_text="Its id in the conference system.")
+    title = models.TextField(default="")
+    abstract = models.TextField(default="")
+    track = models.TextField(default="")
+    topics = models.JSONField(default=list)
+    authors = models.JSONField(default=list, help_text="Each has the fields of chairside.Author.")
+    reviews = models.PositiveIntegerField(null=True)
+    file = models.TextField(default="")
+    conflict_domains = models.JSONField(default=list)
+    collaborators = models.JSONField(default=list)
+    withdrawn = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conference", "key"], name="one_paper_per_key")]
+
+
+class Person(ConferenceRow):
+    """Someone who can have conflicts: a reviewer or, with an empty role, a chair who does not review."""
+
+    key = models.CharField(max_length=255, help_text="Their id in the conference's files.")
+    name = models.TextField(default="")
+    affiliation = models.TextField(default="")
+    role = models.CharField(max_length=20, choices=[(role.value, role.value) for role in Role], blank=True)
+    tracks = models.JSONField(default=list)
+    topics = models.JSONField(default=list)
+    tags = models.JSONField(default=list)
+    min_load = models.PositiveIntegerField(null=True)
+    max_load = models.PositiveIntegerField(null=True)
+    dblp = models.TextField(default="")
+    orcid = models.TextField(default="")
+    easychair_id = models.TextField(default="")
+    openreview_id = models.TextField(default="")
+    semantic_scholar = models.TextField(default="")
+    openalex = models.TextField(default="")
+    publications_page = models.TextField(default="")
+    conflict_domains = models.JSONField(default=list)
+    collaborators = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conference", "key"], name="one_person_per_key")]
+
+    def __str__(self) -> str:
+        return self.name or self.key
+
+
+class Address(ConferenceRow):
+    """One of a person's email addresses, in lower case. The one of lowest rank goes into exports."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="addresses")
+    email = models.CharField(max_length=255)
+    rank = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        ordering = ["rank", "pk"]
+        constraints = [models.UniqueConstraint(fields=["conference", "email"], name="one_owner_per_address")]
+
+
+class Conflict(ConferenceRow):
+    """One ground for a conflict. Until dismissed, it blocks the pair and hides the paper from the person."""
+
+    AUTHOR, IMPORTED, DECLARED = "author", "imported", "declared"
+
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="conflicts")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="conflicts")
+    kind = models.CharField(max_length=20)
+    reason = models.TextField()
+    dismissed_at = models.DateTimeField(null=True)
+    dismissed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["paper", "person", "kind"], name="one_conflict_per_kind")
+        ]
+
+
+class MemberRole(models.TextChoices):
+    CHAIR = "chair"
+    TRACK_CHAIR = "track_chair", "Track chair"
+
+
+class Membership(models.Model):
+    """Not a `ConferenceRow`, because it is what decides whether a conference's scope may be entered."""
+
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    person = models.ForeignKey(Person, models.RESTRICT, related_name="memberships")
+    role = models.CharField(max_length=20, choices=MemberRole)
+    tracks = models.JSONField(default=list, help_text="Those that a track chair may see.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conference", "user"], name="one_membership_each")]
+
+
+class Invitation(models.Model):
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="invitations")
+    email = models.EmailField()
+    role = models.CharField(max_length=20, choices=MemberRole)
+    tracks = models.JSONField(default=list)
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()

@@ -1,0 +1,85 @@
+"""The tabs and the checklist, to which each app adds its own in a module `steps`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import Any
+
+from django.http import HttpRequest
+
+from apps.conferences.access import Access
+
+
+class Stage(IntEnum):
+    """The order of the work."""
+
+    IMPORT = 10
+    PAPERS = 20
+    REVIEWERS = 25
+    PROFILES = 30
+    AFFINITY = 35
+    CONFLICTS = 40
+    BIDS = 50
+    ASSIGN = 60
+    REVIEW = 70
+    EXPORT = 80
+    AFTERWARDS = 90
+
+
+class Status(StrEnum):
+    DONE = "done"
+    TO_DO = "to do"
+    ATTENTION = "needs attention"
+    OPTIONAL = "optional"
+    WAITING = "waiting"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """`warnings` are texts, each with the address of the rows that cause it."""
+
+    title: str
+    status: Status
+    summary: str
+    action: str = ""
+    url: str = ""
+    warnings: list[tuple[str, str]] = field(default_factory=list)
+
+
+_StepSource = Callable[[Access], Step | None]
+_steps: list[tuple[Stage, _StepSource]] = []
+_tabs: list[tuple[Stage, str, str, bool]] = []
+
+
+def checklist_step(stage: Stage) -> Callable[[_StepSource], _StepSource]:
+    def register(source: _StepSource) -> _StepSource:
+        _steps.append((stage, source))
+        return source
+
+    return register
+
+
+def add_tab(stage: Stage, label: str, url_name: str, *, chairs_only: bool = False) -> None:
+    _tabs.append((stage, label, url_name, chairs_only))
+
+
+def checklist(access: Access) -> list[Step]:
+    return [step for _, source in sorted(_steps, key=lambda entry: entry[0]) if (step := source(access))]
+
+
+def conference_context(request: HttpRequest) -> dict[str, Any]:
+    access: Access | None = getattr(request, "access", None)
+    if access is None:
+        return {}
+    tabs = [
+        (label, access.url(url_name))
+        for _, label, url_name, chairs_only in sorted(_tabs)
+        if access.is_chair or not chairs_only
+    ]
+    return {
+        "access": access,
+        "slug": access.conference.slug,
+        "tabs": [
+            {"label": label, "url": url, "current": request.path.startswith(url)} for label, url in tabs
+        ],
+    }

@@ -1,0 +1,5 @@
+from apps.conferences.navigation import Stage, add_tab
+
+add_tab(Stage.PAPERS, "Papers", "conferences:papers")
+add_tab(Stage.REVIEWERS, "Reviewers", "conferences:reviewers")
+add_tab(Stage.AFTERWARDS, "Team", "conferences:team")

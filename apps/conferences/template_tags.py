@@ -1,0 +1,22 @@
+"""Available in every template."""
+
+from django import template
+from django.template import RequestContext
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def sort_header(context: RequestContext, column: str, label: str, css: str = "") -> str:
+    query = context.request.GET.copy()
+    direction = {column: "ascending", f"-{column}": "descending"}.get(query.get("sort", ""), "none")
+    query["sort"] = f"-{column}" if direction == "ascending" else column
+    query.pop("page", None)
+    markup = '<th scope="col" class="{}" aria-sort="{}"><a href="?{}">{}</a></th>'
+    return format_html(markup, css, direction, query.urlencode(), label)
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return f"{share:.1%}" if isinstance(share, float | int) else "–"

@@ -1,0 +1,87 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from apps.accounts.views import signed_in_user
+from apps.conferences import services
+from apps.conferences.access import Access
+from apps.conferences.forms import ConferenceForm, LoadForm, SettingsForm
+from apps.conferences.listing import list_rows
+from apps.conferences.navigation import Status, checklist
+
+
+@login_required
+def conference_list(request: HttpRequest) -> HttpResponse:
+    user, form = signed_in_user(request), ConferenceForm(request.POST or None)
+    if form.is_valid():
+        return redirect(services.create_conference(name=form.cleaned_data["name"], by=user))
+    memberships = user.memberships.select_related("conference").order_by("-pk")
+    return render(request, "conferences/list.html", {"form": form, "memberships": memberships})
+
+
+def home(request: HttpRequest, access: Access) -> HttpResponse:
+    steps = checklist(access)
+    upcoming = next((step for step in steps if step.status in (Status.TO_DO, Status.ATTENTION)), None)
+    return render(request, "conferences/home.html", {"steps": steps, "upcoming": upcoming})
+
+
+def papers(request: HttpRequest, access: Access) -> HttpResponse:
+    page = list_rows(
+        request,
+        access.papers(),
+        search=["key", "title", "abstract", "track", "topics"],
+        sort={"id": "pk", "title": "title", "track": "track"},
+    )
+    return render(request, "conferences/papers.html", {"page": page})
+
+
+@require_POST
+def declare_own_conflict(request: HttpRequest, access: Access, paper_id: int) -> HttpResponse:
+    paper = get_object_or_404(access.papers(), pk=paper_id)
+    services.declare_conflict(paper, access.membership.person, "declared by this chair")
+    messages.success(request, f"Paper {paper.key} is now hidden from you, and left to another chair.")
+    return redirect(access.url("conferences:papers"))
+
+
+def reviewers(request: HttpRequest, access: Access) -> HttpResponse:
+    page = list_rows(
+        request,
+        access.reviewers().prefetch_related("addresses"),
+        search=["key", "name", "affiliation", "topics"],
+        sort={"id": "pk", "name": "name", "affiliation": "affiliation", "role": "role"},
+    )
+    return render(request, "conferences/reviewers.html", {"page": page})
+
+
+def reviewer_loads(request: HttpRequest, access: Access, reviewer_id: int) -> HttpResponse:
+    reviewer = get_object_or_404(access.reviewers(), pk=reviewer_id)
+    form = LoadForm(request.POST or None, instance=reviewer)
+    if form.is_valid():
+        with transaction.atomic():
+            reviewer.save(update_fields=form.Meta.fields)
+            services.touch(access.conference)
+        messages.success(request, f"The load of {reviewer} is saved. It applies from the next solve.")
+        return redirect(access.url("conferences:reviewers"))
+    return render(request, "conferences/reviewer_loads.html", {"form": form, "reviewer": reviewer})
+
+
+def conference_settings(request: HttpRequest, access: Access) -> HttpResponse:
+    form = SettingsForm(request.POST or None, instance=access.conference)
+    if form.is_valid():
+        access.conference.save(update_fields=form.Meta.fields)
+        messages.success(request, "Saved.")
+        return redirect(access.conference)
+    return render(request, "conferences/settings.html", {"form": form})
+
+
+@require_POST
+def delete(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.POST.get("name", "").strip() != access.conference.name:
+        messages.error(request, "Nothing was deleted: that is not the conference's name.")
+        return redirect(access.url("conferences:settings"))
+    services.delete_conference(access)
+    messages.success(request, "The conference and its files are deleted.")
+    return redirect("conferences:list")

@@ -1,0 +1,34 @@
+"""The Celery application. A message only says "look at job n": the job table holds the truth."""
+
+from celery import Celery
+from django.conf import settings
+
+RUN_JOB = "chairside.run_job"
+
+celery = Celery("chairside")
+celery.conf.update(
+    task_ignore_result=True,
+    # Recovery works from the table; late acknowledgement would redeliver long jobs on Redis.
+    task_acks_late=False,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    task_publish_retry=False,
+)
+if settings.REDIS_URL:
+    celery.conf.broker_url = settings.REDIS_URL
+else:
+    _folder = settings.DATA_DIR / "broker"
+    _folder.mkdir(exist_ok=True)
+    celery.conf.update(
+        broker_url="filesystem://localhost",
+        broker_transport="apps.jobs.folder_broker:Transport",
+        broker_transport_options={
+            "data_folder_in": str(_folder),
+            "data_folder_out": str(_folder),
+            "control_folder": str(_folder / "control"),
+            "polling_interval": 0.1,
+        },
+    )

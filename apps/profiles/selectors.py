@@ -1,0 +1,31 @@
+import chairside
+from apps.conferences.models import Conference
+from apps.conferences.roster import Roster
+from apps.profiles.models import Citation, Publication, Signal
+from apps.profiles.signal_files import read_signal
+
+
+def scores_of(conference: Conference, roster: Roster) -> chairside.Scores | None:
+    """The affinities that assignments use."""
+    signal = Signal.objects.order_by("pk").last()
+    return read_signal(conference, signal, roster) if signal else None
+
+
+def citations_of(roster: Roster) -> chairside.Pairs:
+    return roster.pairs(
+        (paper, reviewer, 1) for paper, reviewer in Citation.objects.values_list("paper", "reviewer")
+    )
+
+
+def publications_of(roster: Roster) -> list[chairside.Publication]:
+    position = {reviewer_id: at for at, reviewer_id in enumerate(roster.reviewer_ids.tolist())}
+    rows = Publication.objects.filter(excluded=False).order_by("pk")
+    return [
+        chairside.Publication(
+            reviewer=position[reviewer], title=title, abstract=abstract, year=year, authors=tuple(authors)
+        )
+        for reviewer, title, abstract, year, authors in rows.values_list(
+            "reviewer", "title", "abstract", "year", "authors"
+        )
+        if reviewer in position
+    ]

@@ -1,0 +1,26 @@
+"""Builds the demo conference from each app's part."""
+
+from django.db import transaction
+from django_scopes import scope
+
+from apps.accounts.models import User
+from apps.conferences.access import access_to
+from apps.conferences.services import create_conference
+from apps.exchange.importing import store
+from chairside.demo import generate_conference
+from config.app_modules import app_modules
+
+DEMO_EMAIL = "chair@demo.example"
+
+
+@transaction.atomic
+def ensure_demo() -> User:
+    """The demo's chair. An existing demo is left as it is, with its edits."""
+    chair, _ = User.objects.get_or_create(email=DEMO_EMAIL, defaults={"name": "Demo Chair"})
+    if not chair.memberships.exists():
+        conference = create_conference(name="Imaginary Data Conference (demo)", by=chair)
+        with scope(conference=conference):
+            store(access_to(conference.slug, chair), generate_conference())
+            for part in app_modules("demo"):
+                part.add_demo_part(access_to(conference.slug, chair))
+    return chair

@@ -1,0 +1,56 @@
+from xml.etree import ElementTree
+
+from playwright.sync_api import expect
+
+from tests.web import SMALL
+
+
+def cmt_export(page):
+    page.get_by_role("link", name="Export", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CMT").first.click()
+    root = ElementTree.parse(download.value.path()).getroot()
+    return {paper.get("submissionId"): [user.get("email") for user in paper] for paper in root}
+
+
+def test_upload_solve_override_undo_export(start_server, open_page, files):
+    page = open_page(start_server().address)
+    page.get_by_label("Name").fill("Pat Chair")
+    page.get_by_label("Email").fill("Pat@Example.org")
+    page.get_by_label("Password", exact=True).fill("correct-socks")
+    page.get_by_label("Password confirmation").fill("correct-socks")
+    page.get_by_role("button", name="Create the account").click()
+    page.get_by_label("Name of the conference").fill("Laundry 2027")
+    page.get_by_role("button", name="Create").click()
+
+    page.get_by_role("link", name="Upload files").click()
+    page.get_by_label("Files").set_input_files(list(files(**SMALL).iterdir()))
+    page.get_by_role("button", name="Import").click()
+    expect(page.get_by_text("4 papers, 5 reviewers and 7 bids")).to_be_visible()
+
+    page.get_by_role("link", name="Assign", exact=True).click()
+    page.get_by_label("Bids alone").check()
+    page.get_by_label("Reviews per paper").fill("1")
+    page.get_by_role("button", name="Solve", exact=True).click()
+    expect(page.get_by_role("status")).to_contain_text("and proved optimal")
+    optimum = {
+        "1": ["ada@example.org"],
+        "2": ["bo@example.org"],
+        "3": ["cy@example.org"],
+        "4": ["di@example.org"],
+    }
+
+    page.get_by_role("link", name="By paper").click()
+    page.get_by_role("link", name="Sorting Socks").click()
+    page.get_by_role("link", name="Replace").click()
+    alternatives = page.locator("#alternatives tbody tr")
+    expect(alternatives.first).to_contain_text("Bo Marsh")
+    expect(page.locator("#alternatives")).not_to_contain_text("Di Lake")
+    alternatives.first.get_by_role("button", name="Choose").click()
+    expect(page.locator("#panel")).to_contain_text("Bo Marsh")
+    expect(page.get_by_role("alert")).to_contain_text("Bo Marsh is overloaded")
+    assert cmt_export(page) == optimum | {"1": ["bo@example.org"]}
+
+    page.get_by_role("button", name="Undo replace").click()
+    expect(page.get_by_role("status")).to_contain_text("Ada Quill added")
+    assert cmt_export(page) == optimum
