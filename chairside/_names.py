@@ -13,6 +13,7 @@ from anyascii import anyascii
 from chairside._name_lists import COMMON_FAMILY_NAMES, FORMAL_NAMES, HONORIFICS, PARTICLES
 
 _MOST_WORDS = 8
+_PLAIN = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")
 _ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>|['`]")
 _WORD = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)*")
 _HYPHENATED_INITIAL = re.compile(r"\b([A-Z])\.?-(?=[A-Za-z]\b)")
@@ -46,7 +47,8 @@ def fold(text: str) -> str:
 
 def match_names(one: str, other: str) -> NameMatch:
     """Compare two names, each as "Ada N. Okafor", "Okafor, A. N.", "Okafor AN" or "OKAFOR Ada"."""
-    return max((_compare(a, b) for a in _readings(one) for b in _readings(other)), default=NameMatch.NONE)
+    matches = [_compare(a, b) for a in _readings(one) for b in _readings(other) if a.family == b.family]
+    return max(matches, default=NameMatch.NONE)
 
 
 def is_common_name(name: str) -> bool:
@@ -81,23 +83,28 @@ def _full_labels(reading: _Reading) -> list[str]:
     first = reading.given[0].replace("-", "")
     if len(first) == 1:
         return []
-    return sorted({FORMAL_NAMES.get(first, first), "".join(reading.given).replace("-", "")})
+    formal, whole = FORMAL_NAMES.get(first, first), "".join(reading.given).replace("-", "")
+    return [formal] if formal == whole else [formal, whole]
 
 
 def _ascii(text: str) -> str:
     return text if text.isascii() else anyascii(_IDEOGRAPH.sub(r" \1 ", text))
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 17)
 def _readings(name: str) -> tuple[_Reading, ...]:
+    if name.isascii():
+        return tuple(_divisions(_in_natural_order(name)))
     name = unicodedata.normalize("NFC", name)
     spellings = dict.fromkeys([name, name.translate(_SPELLED_OUT)])  # Müller is both Muller and Mueller
-    return tuple(reading for spelling in spellings for reading in _divisions(_in_natural_order(spelling)))
+    return tuple(r for spelling in spellings for r in _divisions(_in_natural_order(_ascii(spelling))))
 
 
 def _in_natural_order(name: str) -> list[str]:
     """The words of a name in lower case, given names first."""
-    text = _HYPHENATED_INITIAL.sub(r"\1 ", _ASIDE.sub("", _ascii(name)))
+    if _PLAIN.fullmatch(name) and HONORIFICS.isdisjoint(words := name.lower().split()):
+        return words
+    text = _HYPHENATED_INITIAL.sub(r"\1 ", _ASIDE.sub("", name))
     parts = [[w for w in _WORD.findall(part) if not _is_honorific(w)] for part in text.split(",")]
     parts = [part for part in parts if part]
     if not parts:
@@ -156,7 +163,8 @@ def _divisions(words: list[str]) -> Iterator[_Reading]:
 
 
 def _compare(one: _Reading, other: _Reading) -> NameMatch:
-    if one.family != other.family or (one.reordered and other.reordered):
+    """Compare readings of the same family name."""
+    if one.reordered and other.reordered:
         return NameMatch.NONE
     match = _compare_given(one.given, other.given)
     if one.reordered or other.reordered:
@@ -165,6 +173,8 @@ def _compare(one: _Reading, other: _Reading) -> NameMatch:
 
 
 def _compare_given(one: tuple[str, ...], other: tuple[str, ...]) -> NameMatch:
+    if one == other:
+        return NameMatch.FULL if len(one[0]) > 1 else NameMatch.INITIALS
     first, other_first = one[0].replace("-", ""), other[0].replace("-", "")
     if len(first) == 1 or len(other_first) == 1:
         one, other = (tuple("-".join(given).split("-")) for given in (one, other))

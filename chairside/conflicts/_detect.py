@@ -3,12 +3,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 from textwrap import shorten
+from typing import NamedTuple
 
 from chairside._conference import Conference, Publication
 from chairside._names import match_names
 from chairside._pairs import Pairs
 from chairside._progress import Progress, silent
-from chairside.conflicts._collaborators import read_collaborator
+from chairside.conflicts._collaborators import Collaborator, read_collaborator
 from chairside.conflicts._findings import Findings, Ground, Kind, Lead
 from chairside.conflicts._institutions import Institutions, Tie, Ties
 from chairside.conflicts._people import Directory, Member, authors_of, reviewers_of
@@ -41,6 +42,21 @@ def with_detected_conflicts(conference: Conference, rules: Rules | None = None) 
     """The conference with the detected conflicts, possible ones included, added to those that it lists."""
     detected = detect_conflicts(conference, rules).pairs()
     return replace(conference, conflicts=Pairs.union(conference.conflicts, detected))
+
+
+class _Declaration(NamedTuple):
+    """`workplaces` are those of the person named. `institutions` are declared as a whole."""
+
+    line: str
+    collaborator: Collaborator
+    workplaces: Ties
+    institutions: Ties
+
+    def among(self, directory: Directory) -> dict[Member, bool]:
+        people: dict[Member, bool] = {}
+        for name in self.collaborator.names or [""]:
+            people |= directory.find(name, self.collaborator.emails, self.workplaces)
+        return people
 
 
 class _Detector:
@@ -103,14 +119,15 @@ class _Detector:
     def collaborators(self) -> Iterator[Lead]:
         for at, paper in enumerate(self.conference.papers):
             for line in paper.collaborators:
-                yield from self._declared_by_authors([at], "the authors", line)
+                yield from self._declared_by_authors([at], "the authors", self._read(line))
         employed: dict[str, list[Member]] = defaultdict(list)
         for author in self.authors.members:
             for institution in author.ties:
                 employed[institution].append(author)
         for at, reviewer in enumerate(self.conference.reviewers):
             for line in reviewer.collaborators:
-                authors, ties = self._declared(line, self.authors)
+                declaration = self._read(line)
+                authors, ties = declaration.among(self.authors), declaration.institutions
                 for institution, tie in ties.items():
                     authors = dict.fromkeys(employed.get(institution, ()), tie.inferred) | authors
                 for author, possible in authors.items():
@@ -118,11 +135,11 @@ class _Detector:
                     yield author.positions, [at], Ground(Kind.COLLABORATOR, evidence, possible)
                 if at in self.own_papers:
                     who = f"the author {self.reviewers.members[at]}"
-                    yield from self._declared_by_authors(self.own_papers[at], who, line)
+                    yield from self._declared_by_authors(self.own_papers[at], who, declaration)
 
-    def _declared_by_authors(self, papers: list[int], who: str, line: str) -> Iterator[Lead]:
-        reviewers, ties = self._declared(line, self.reviewers)
-        evidence = f"{who} declared “{line}”"
+    def _declared_by_authors(self, papers: list[int], who: str, declaration: _Declaration) -> Iterator[Lead]:
+        reviewers, ties = declaration.among(self.reviewers), declaration.institutions
+        evidence = f"{who} declared “{declaration.line}”"
         for reviewer, possible in reviewers.items():
             yield papers, reviewer.positions, Ground(Kind.COLLABORATOR, evidence, possible)
         for institution, tie in ties.items():
@@ -130,14 +147,11 @@ class _Detector:
                 reason = f"{evidence}, and the reviewer has {other.source}"
                 yield papers, staff, Ground(Kind.COLLABORATOR, reason, tie.inferred or other.inferred)
 
-    def _declared(self, line: str, directory: Directory) -> tuple[dict[Member, bool], Ties]:
-        """The people whom a line names, and the institutions that it declares as a whole."""
+    def _read(self, line: str) -> _Declaration:
         collaborator = read_collaborator(line)
         workplaces = self.institutions.ties(collaborator.emails, (), collaborator.affiliation)
-        people: dict[Member, bool] = {}
-        for name in collaborator.names or [""]:
-            people |= directory.find(name, collaborator.emails, workplaces)
-        return people, self.institutions.ties(affiliation=collaborator.institution)
+        institutions = self.institutions.ties(affiliation=collaborator.institution)
+        return _Declaration(line, collaborator, workplaces, institutions)
 
     def joint_submissions(self) -> Iterator[Lead]:
         bylines: dict[int, list[Member]] = defaultdict(list)
@@ -164,9 +178,11 @@ class _Detector:
                 latest.setdefault((publication.reviewer, name), publication)
         for (at, name), publication in latest.items():
             owner = self.reviewers.members[at]
+            if match_names(name, owner.name):
+                continue
             authors = self.authors.find(name)
             reviewers = self.reviewers.find(name) if at in self.own_papers else {}
-            if not (authors or reviewers) or match_names(name, owner.name):
+            if not (authors or reviewers):
                 continue
             work, weak = _cited(publication), _is_weak(publication)
             for author, possible in authors.items():

@@ -48,9 +48,11 @@ class Findings:
         self._grounds = [ground for _, _, ground in ordered]
         sizes = [len(papers) * len(reviewers) for papers, reviewers, _ in ordered]
         grounds = np.repeat(np.arange(len(ordered)), sizes)
-        keys = np.fromiter(
-            (p << 32 | r for papers, reviewers, _ in ordered for p in papers for r in reviewers), np.int64
+        rows = [(paper, reviewers) for papers, reviewers, _ in ordered for paper in papers]
+        papers = np.array([paper for paper, _ in rows], dtype=np.int64).repeat(
+            [len(row[1]) for row in rows] or 0
         )
+        keys = papers << 32 | np.fromiter(chain.from_iterable(row[1] for row in rows), np.int64)
         kinds = np.array([rank[ground.kind] for ground in self._grounds], dtype=np.int64)[grounds]
         _, kept = np.unique(keys * len(Kind) + kinds, return_index=True)
         kept = kept[np.lexsort((kept, keys[kept]))]

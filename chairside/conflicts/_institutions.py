@@ -41,6 +41,8 @@ class Institutions:
         for domain in domains:
             for key in self._of_domains(domain):
                 ties.setdefault(key, Tie(f"the declared domain {domain}"))
+        if not affiliation:
+            return ties
         names, source = self._of_affiliation(affiliation), f"the affiliation “{affiliation}”"
         for key in names:
             ties.setdefault(key, Tie(source))

@@ -53,7 +53,7 @@ class Directory:
         return [member for email in emails for member in self._by_mailbox.get(mailbox(email), ())]
 
     def find(
-        self, name: str, emails: Iterable[str] = (), institutions: Collection[str] = ()
+        self, name: str, emails: Collection[str] = (), institutions: Collection[str] = ()
     ) -> dict[Member, bool]:
         """Who this may be, each with whether it is only possible. An institution in common settles a name."""
         matches, common, vague = self._with_name(name)
@@ -65,7 +65,7 @@ class Directory:
                 found[member] = common
             elif not vague:
                 found[member] = True
-        return found | dict.fromkeys(self.at(emails), False)
+        return found | dict.fromkeys(self.at(emails), False) if emails else found
 
     def _with_name(self, name: str) -> _Namesakes:
         if name not in self._named:
