@@ -17,6 +17,8 @@ class Conference(models.Model):
     double_blind = models.BooleanField(default=True)
     # Replaced at every change to what assignments depend on, so that cached views of it lapse.
     revision = models.CharField(max_length=64, default=new_token)
+    # The same, except that bids leave it alone: they change often, and most cached things ignore them.
+    roster_revision = models.CharField(max_length=64, default=new_token)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -58,7 +58,7 @@ _rosters: RecentValues[Roster] = RecentValues(6)
 
 def whole_roster(conference: Conference) -> Roster:
     """Every paper in play, for work whose results are filtered when they are shown."""
-    return _rosters.get((conference.revision, frozenset()), load_roster)
+    return _rosters.get((conference.roster_revision, frozenset()), load_roster)
 
 
 def visible_roster(access: Access) -> Roster:
@@ -68,7 +68,7 @@ def visible_roster(access: Access) -> Roster:
         kept = np.flatnonzero(~np.isin(whole.paper_ids, list(access.hidden_paper_ids)))
         return Roster(whole.conference.take(kept), whole.paper_ids[kept], whole.reviewer_ids)
 
-    return _rosters.get((access.conference.revision, access.hidden_paper_ids), without_hidden)
+    return _rosters.get((access.conference.roster_revision, access.hidden_paper_ids), without_hidden)
 
 
 def load_roster(*, with_withdrawn: bool = False) -> Roster:

@@ -26,10 +26,12 @@ from chairside._conference import AUTHOR_REASON
 INVITATION_LIFE = timedelta(days=14)
 
 
-def touch(conference: Conference) -> None:
+def touch(conference: Conference, *, bids_only: bool = False) -> None:
     """Call this in the transaction of any change to papers, people, conflicts, bids or signals."""
-    conference.revision = new_token()
-    conference.save(update_fields=["revision"])
+    fields = ["revision"] if bids_only else ["revision", "roster_revision"]
+    for field in fields:
+        setattr(conference, field, new_token())
+    conference.save(update_fields=fields)
 
 
 @transaction.atomic

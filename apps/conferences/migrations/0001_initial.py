@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=200)),
                 ("double_blind", models.BooleanField(default=True)),
                 ("revision", models.CharField(default=apps.accounts.tokens.new_token, max_length=64)),
+                ("roster_revision", models.CharField(default=apps.accounts.tokens.new_token, max_length=64)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
