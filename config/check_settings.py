@@ -8,6 +8,11 @@ import tempfile
 os.environ["CHAIRSIDE_DATA_DIR"] = tempfile.mkdtemp(prefix="chairside-")
 atexit.register(shutil.rmtree, os.environ["CHAIRSIDE_DATA_DIR"], ignore_errors=True)
 
+# In the environment, so that the servers which tests start cannot reach the outside either.
+for _service in ("DBLP", "ORCID", "OPENALEX", "SEMANTIC_SCHOLAR", "ARXIV"):
+    os.environ[f"CHAIRSIDE_{_service}_URL"] = os.environ[f"CHAIRSIDE_{_service}_KEY"] = ""
+os.environ["CHAIRSIDE_PUBLIC_DOWNLOADS"] = "false"
+
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATA_DIR, DATABASES  # noqa: E402
 

@@ -130,6 +130,18 @@ SPECTACULAR_SETTINGS = {"TITLE": "Chairside", "VERSION": "1", "SERVE_INCLUDE_SCH
 
 REDIS_URL = env.str("REDIS_URL", "")
 
+# docs/profiles.md describes these. An empty address switches a service off.
+BIBLIOGRAPHIC_SERVICES = {
+    service: {
+        "address": env.str(f"CHAIRSIDE_{service.upper()}_URL", None),
+        "key": env.str(f"CHAIRSIDE_{service.upper()}_KEY", None),
+        "seconds_apart": env.float(f"CHAIRSIDE_{service.upper()}_INTERVAL", None),
+        "daily_budget": env.int(f"CHAIRSIDE_{service.upper()}_DAILY_BUDGET", None),
+    }
+    for service in ("dblp", "orcid", "openalex", "semantic_scholar", "arxiv")
+}
+PUBLIC_DOWNLOADS = env.bool("CHAIRSIDE_PUBLIC_DOWNLOADS", True)
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

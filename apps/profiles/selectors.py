@@ -22,10 +22,15 @@ def publications_of(roster: Roster) -> list[chairside.Publication]:
     rows = Publication.objects.filter(excluded=False).order_by("pk")
     return [
         chairside.Publication(
-            reviewer=position[reviewer], title=title, abstract=abstract, year=year, authors=tuple(authors)
+            reviewer=position[reviewer],
+            title=title,
+            abstract=abstract,
+            year=year,
+            authors=tuple(authors),
+            full_text=full_text,
         )
-        for reviewer, title, abstract, year, authors in rows.values_list(
-            "reviewer", "title", "abstract", "year", "authors"
+        for reviewer, title, abstract, year, authors, full_text in rows.values_list(
+            "reviewer", "title", "abstract", "year", "authors", "full_text"
         )
         if reviewer in position
     ]
