@@ -12,6 +12,7 @@ EXIT_INFEASIBLE = 3
 _MODULES = {
     "serve": "_serve",
     "demo": "_serve",
+    "convert": "_convert",
     "conflicts": "_conflicts",
     "affinity": "_affinity",
     "citations": "_citations",

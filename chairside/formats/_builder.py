@@ -1,181 +1,176 @@
-"""Collects what the files say, by id, and resolves it into one conference."""
+"""Collects what the files say and makes one conference of it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from array import array
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from chairside._arrays import Floats, Ints
+from chairside._arrays import Floats, new_positions
 from chairside._conference import (
     NO_BID,
     AssignedPair,
     Conference,
+    Document,
     Paper,
     Publication,
     Review,
     Reviewer,
+    Role,
 )
 from chairside._errors import Fault, InputError
 from chairside._pairs import Pairs
 from chairside._scores import Scores
+from chairside._wording import counted, named
+from chairside.formats import _limits as limits
 from chairside.formats._cells import CONFLICT
+from chairside.formats._register import ABSENT, Register
+from chairside.formats._table import Place
 
-MAX_FAULTS = 100
-MAX_SCORE_CELLS = 1_000_000_000
-_EXACT_SCORE_CELLS = 8_000_000
-
-Place = tuple[str, int | None]
-"""A file's name and a row in it."""
-
-_Entry = TypeVar("_Entry", Paper, Reviewer)
+EXACT_SCORE_CELLS = 8_000_000
+"""Listed scores are kept in double precision up to this many papers × reviewers."""
 
 
-class Register(Generic[_Entry]):
-    """The papers or the reviewers. Files may mention an id before another file defines it."""
+class Links:
+    """One kind of paper-reviewer rows, by position."""
 
-    def __init__(self, noun: str, create: Callable[..., _Entry], report: Callable[[Fault], None]) -> None:
+    def __init__(self, noun: str) -> None:
         self.noun = noun
-        self.entries: dict[str, _Entry] = {}
-        self.listed: dict[str, Place] = {}
-        self._create: Callable[..., _Entry] = create
-        self._report = report
-        self._mentions: dict[str, int] = {}
-        self._first_mentions: list[Place] = []
+        self.papers, self.reviewers, self._rows = array("i"), array("i"), array("i")
+        self.values: list[Any] = []
+        self._files: list[str] = []
 
-    def define(self, entry_id: str, place: Place, **fields: Any) -> None:
-        """Add an entry, or set the given fields of one that is known already."""
-        known = self.entries.get(entry_id)
-        entry = replace(known, **fields) if known else self._create(id=entry_id, **fields)
-        earlier = self.listed.setdefault(entry_id, place)
-        if earlier[0] == place[0] and earlier != place and entry != known:
-            self._report(Fault(f'{self.noun} "{entry_id}" differs from its row {earlier[1]}', *place))
-        self.entries[entry_id] = entry
+    def add(self, paper: int, reviewer: int, value: Any, place: Place) -> None:
+        if paper != ABSENT and reviewer != ABSENT:
+            self.papers.append(paper)
+            self.reviewers.append(reviewer)
+            self.values.append(value)
+            self._files.append(place[0])
+            self._rows.append(place[1] or 0)
 
-    def mention(self, entry_id: str, place: Place) -> int:
-        """A provisional number, which `resolve` turns into a position."""
-        number = self._mentions.get(entry_id)
-        if number is None:
-            number = self._mentions[entry_id] = len(self._mentions)
-            self._first_mentions.append(place)
-        return number
-
-    def resolve(self, aliases: dict[str, str]) -> Ints:
-        if not self.entries:
-            self.entries = {entry_id: self._create(id=entry_id) for entry_id in self._mentions}
-        positions = {entry_id: at for at, entry_id in enumerate(self.entries)}
-        resolved = []
-        for entry_id, place in zip(self._mentions, self._first_mentions, strict=True):
-            resolved.append(positions.get(entry_id, positions.get(aliases.get(entry_id, ""), -1)))
-            if resolved[-1] < 0:
-                self._report(Fault(f'{self.noun} "{entry_id}" is not among the {self.noun}s', *place))
-        return np.array(resolved, dtype=np.int64)
-
-
-@dataclass
-class _Links:
-    """One kind of paper-reviewer rows, under provisional numbers."""
-
-    noun: str
-    papers: list[int] = field(default_factory=list)
-    reviewers: list[int] = field(default_factory=list)
-    values: list[Any] = field(default_factory=list)
-    places: list[Place] = field(default_factory=list)
+    def place(self, at: int) -> Place:
+        return self._files[at], self._rows[at] or None
 
 
 class Builder:
-    def __init__(self, known: Conference | None) -> None:
+    """`faults` stop the import. `notes` say what was assumed or left out."""
+
+    def __init__(self, known: Conference | None, aliases: Mapping[str, str]) -> None:
         self.faults: list[Fault] = []
-        self.papers = Register("paper", Paper, self.report)
-        self.reviewers = Register("reviewer", Reviewer, self.report)
+        self.notes: list[Fault] = []
+        self.papers = Register("paper", self.report)
+        self.reviewers = Register("reviewer", self.report)
         if known:
-            self.papers.entries = {paper.id: paper for paper in known.papers}
-            self.reviewers.entries = {reviewer.id: reviewer for reviewer in known.reviewers}
-        self.bids = _Links("bid")
-        self.conflicts = _Links("conflict")
-        self.scores = _Links("score")
-        self.citations = _Links("citation")
-        self.assignment = _Links("assignment")
-        self.reviews = _Links("review")
+            self.papers.start_from(known.papers, {})
+            self.reviewers.start_from(known.reviewers, aliases)
+        self.bids = Links("bid")
+        self.conflicts = Links("conflict")
+        self.scores = Links("score")
+        self.citations = Links("citation")
+        self.assignment = Links("assignment")
+        self.reviews = Links("review")
+        self.publications: list[Publication] = []
+        self.pdfs: dict[str, Document] = {}
         self.matrix: tuple[str, Floats] | None = None
-        self._publications: list[Publication] = []
+        self.question_words: dict[str, str] = {}
+        self.easychair_people: dict[str, int] = {}
+        self.later: list[Callable[[], None]] = []
+        """Links found in a list of papers, which must wait until the reviewers are known."""
+        self.ties: list[tuple[int, str, str, Place]] = []
+        """A paper, anyone's key and a reason: a conflict, should that person turn out to be a reviewer."""
+        self._merged = {self.reviewers.positions.get(owner) for owner in aliases.values()}
+        self._fault_counts: Counter[str] = Counter()
 
     def report(self, fault: Fault) -> None:
+        self._fault_counts[fault.file] += 1
+        if self._fault_counts[fault.file] > limits.MAX_FAULTS_PER_FILE:
+            raise InputError(
+                Fault(f"reading stopped after {limits.MAX_FAULTS_PER_FILE} problems", fault.file)
+            )
         self.faults.append(fault)
-        if len(self.faults) == MAX_FAULTS:
-            raise InputError(*self.faults, f"Reading stopped after these {MAX_FAULTS} problems.")
 
-    def link(self, links: _Links, paper: str, reviewer: str, value: Any, place: Place) -> None:
-        links.papers.append(self.papers.mention(paper, place))
-        links.reviewers.append(self.reviewers.mention(reviewer, place))
-        links.values.append(value)
-        links.places.append(place)
+    def note(self, cause: str, file: str, row: int | None = None) -> None:
+        self.notes.append(Fault(cause, file, row))
 
-    def add_bid(self, paper: str, reviewer: str, level: int, place: Place) -> None:
+    def pair(self, paper: str, reviewer: str, place: Place) -> tuple[int, int]:
+        return self.papers.mention(paper, place), self.reviewers.mention(reviewer, place)
+
+    def add_bid(self, paper: int, reviewer: int, level: int, place: Place) -> None:
         if level == CONFLICT:
-            self.link(self.conflicts, paper, reviewer, "declared in the bids", place)
+            self.conflicts.add(paper, reviewer, "declared in the bids", place)
         else:
-            self.link(self.bids, paper, reviewer, level, place)
+            self.bids.add(paper, reviewer, level, place)
 
-    def add_publication(self, reviewer: str, place: Place, **fields: Any) -> None:
-        self._publications.append(Publication(reviewer=self.reviewers.mention(reviewer, place), **fields))
+    def add_publication(self, reviewer: int, **fields: Any) -> None:
+        if reviewer != ABSENT:
+            self.publications.append(Publication(reviewer=reviewer, **fields))
+
+    def account_for_unknown_ids(self, *, skip: bool) -> None:
+        for register in (self.papers, self.reviewers):
+            for file, unknown in register.unknown.items():
+                skipped = [key for key in unknown if skip or key in register.left_out]
+                if skipped:
+                    rows = counted(sum(unknown[key].rows for key in skipped), "row")
+                    who = named(register.noun, skipped)
+                    self.note(f"left out {rows} about {who}, not among the {register.noun}s", file)
+                refused = [key for key in unknown if not skip and key not in register.left_out]
+                for key in refused[: limits.MAX_FAULTS_PER_FILE]:
+                    cause = f'{register.noun} "{key}" is not among the {register.noun}s'
+                    self.faults.append(UnknownId(cause, file, unknown[key].first_row))
+                if (more := len(refused) - limits.MAX_FAULTS_PER_FILE) > 0:
+                    self.faults.append(UnknownId(counted(more, f"more unknown {register.noun}"), file))
 
     def build(self) -> Conference:
-        # A row that failed to define an id would otherwise be blamed again at each mention.
-        self._stop_at_faults()
-        matrix_scores = self._matrix_scores()
-        self._paper_at = self.papers.resolve({})
-        self._reviewer_at = self.reviewers.resolve(self._address_owners())
-        self._stop_at_faults()
+        for paper, key, reason, place in self.ties:
+            self.conflicts.add(paper, self.reviewers.positions.get(key, ABSENT), reason, place)
+        scores = self._matrix_scores() or self._listed_scores()
         bids = self._pairs(self.bids, np.int8)
+        reviewers = [_reviewer(entry) for entry in self.reviewers.entries]
         conference = Conference(
-            papers=list(self.papers.entries.values()),
-            reviewers=[_with_own_address(reviewer) for reviewer in self.reviewers.entries.values()],
+            papers=[_paper(entry) for entry in self.papers.entries],
+            reviewers=reviewers,
             bids=bids.where(bids.values != NO_BID),
             conflicts=self._pairs(self.conflicts, object, must_agree=False),
-            citations=self._pairs(self.citations, np.int8),
-            scores=matrix_scores or self._listed_scores(),
-            publications=[
-                replace(publication, reviewer=int(self._reviewer_at[publication.reviewer]))
-                for publication in self._publications
-            ],
-            assignment=self._records(self.assignment, AssignedPair),
-            reviews=self._records(self.reviews, Review),
+            citations=self._pairs(self.citations, np.float64, must_agree=False),
+            scores=scores,
+            publications=self.publications,
+            assignment=self._assignment(reviewers),
+            reviews=self._reviews(),
+            pdfs=self.pdfs,
         )
         self._check_pins(conference)
-        self._stop_at_faults()
         return conference
 
-    def _stop_at_faults(self) -> None:
-        if self.faults:
-            raise InputError(*self.faults)
-
-    def _address_owners(self) -> dict[str, str]:
-        owners: dict[str, str] = {}
-        for reviewer in self.reviewers.entries.values():
-            for email in _with_own_address(reviewer).emails:
-                if (owner := owners.setdefault(email, reviewer.id)) != reviewer.id:
-                    place = self.reviewers.listed.get(reviewer.id) or self.reviewers.listed[owner]
-                    self.report(Fault(f'reviewers "{owner}" and "{reviewer.id}" both have {email}', *place))
-        return owners
-
-    def _pairs(self, links: _Links, dtype: Any, *, must_agree: bool = True) -> Pairs:
-        papers, reviewers = self._paper_at[links.papers], self._reviewer_at[links.reviewers]
+    def _pairs(self, links: Links, dtype: Any, *, must_agree: bool = True) -> Pairs:
+        papers, reviewers = np.asarray(links.papers), np.asarray(links.reviewers)
         values = np.array(links.values, dtype=dtype)
         pairs = Pairs(papers, reviewers, values)
         if must_agree and len(pairs) < len(values):
-            for at in np.flatnonzero(pairs.lookup(papers, reviewers, 0) != values):
-                first = np.argmax((papers == papers[at]) & (reviewers == reviewers[at]))
-                file, row = links.places[first]
-                self.report(
-                    Fault(f"this pair has another {links.noun} in {file}, row {row}", *links.places[at])
-                )
+            firsts = Pairs(papers, reviewers, np.arange(len(values))).lookup(papers, reviewers, 0)
+            for at in np.flatnonzero(values[firsts] != values).tolist():
+                file, row = links.place(firsts[at])
+                cause = f"this pair has another {links.noun} in {file}" + (f", row {row}" if row else "")
+                if reviewers[at] in self._merged:
+                    self.note(f"{cause}, which stands", *links.place(at))
+                else:
+                    self.report(Fault(cause, *links.place(at)))
         return pairs
 
-    def _records(self, links: _Links, create: Callable[..., Any]) -> list[Any]:
-        pairs = self._pairs(links, object)
+    def _assignment(self, reviewers: list[Reviewer]) -> list[AssignedPair]:
+        """Several files may hold a pair, each knowing something about it."""
+        links = self.assignment
+        merged: dict[tuple[int, int], dict[str, Any]] = {}
+        for paper, reviewer, fields in zip(links.papers, links.reviewers, links.values, strict=True):
+            pair = merged.setdefault((paper, reviewer), {"role": reviewers[reviewer].role})
+            pair.update({name: value for name, value in fields.items() if value})
+        return [AssignedPair(paper=p, reviewer=r, **merged[p, r]) for p, r in sorted(merged)]
+
+    def _reviews(self) -> list[Review]:
+        pairs = self._pairs(self.reviews, object)
         return [
-            create(paper=paper, reviewer=reviewer, **fields)
+            Review(paper=paper, reviewer=reviewer, **fields)
             for (paper, reviewer), fields in zip(pairs, pairs.values, strict=True)
         ]
 
@@ -183,11 +178,11 @@ class Builder:
         if not self.scores.values:
             return None
         shape = len(self.papers.entries), len(self.reviewers.entries)
-        if shape[0] * shape[1] > MAX_SCORE_CELLS:
-            cause = f"papers × reviewers may be {MAX_SCORE_CELLS:,} at most"
-            raise InputError(Fault(cause, self.scores.places[0][0]))
+        if shape[0] * shape[1] > limits.MAX_SCORE_CELLS:
+            cause = f"papers × reviewers may be {limits.MAX_SCORE_CELLS:,} at most"
+            raise InputError(Fault(cause, self.scores.place(0)[0]))
         pairs = self._pairs(self.scores, np.float64)
-        dtype = np.float64 if shape[0] * shape[1] <= _EXACT_SCORE_CELLS else np.float32
+        dtype = np.float64 if shape[0] * shape[1] <= EXACT_SCORE_CELLS else np.float32
         matrix = np.full(shape, np.nan, dtype=dtype)
         matrix[pairs.papers, pairs.reviewers] = pairs.values
         return Scores(matrix)
@@ -197,14 +192,9 @@ class Builder:
             return None
         name, matrix = self.matrix
         if self.scores.values:
-            raise InputError(Fault(f"{self.scores.places[0][0]} has scores too; give only one of them", name))
-        registers: list[Register[Any]] = [self.papers, self.reviewers]
-        for register, size in zip(registers, matrix.shape, strict=True):
-            if not register.entries:
-                for number in range(1, size + 1):
-                    register.define(str(number), (name, None))
-        paper_ids, reviewer_ids = (list(r.listed or r.entries) for r in registers)
-        expected = len(paper_ids), len(reviewer_ids)
+            raise InputError(Fault(f"{self.scores.place(0)[0]} has scores too; give only one of them", name))
+        orders = [list(r.listed or range(len(r.entries))) for r in (self.papers, self.reviewers)]
+        expected = len(orders[0]), len(orders[1])
         if matrix.shape != expected:
             hint = "; transpose it" if matrix.shape == expected[::-1] else ""
             raise InputError(
@@ -214,29 +204,50 @@ class Builder:
                     name,
                 )
             )
+        rows = new_positions(np.array(orders[0]), len(self.papers.entries))
         return Scores(
-            matrix,
-            rows=_places(list(self.papers.entries), paper_ids),
-            columns=_places(list(self.reviewers.entries), reviewer_ids),
+            matrix, rows=rows, columns=new_positions(np.array(orders[1]), len(self.reviewers.entries))
         )
 
     def _check_pins(self, conference: Conference) -> None:
         links = self.assignment
-        if not links.values:
+        if not any(fields.get("pinned") for fields in links.values):
             return
-        papers, reviewers = self._paper_at[links.papers], self._reviewer_at[links.reviewers]
-        reasons = conference.all_conflicts().lookup(papers, reviewers, "")
-        for reason, fields, place in zip(reasons, links.values, links.places, strict=True):
-            if reason and fields.get("pinned"):
-                self.report(Fault(f"this pair is pinned, but has a conflict ({reason})", *place))
+        reasons = conference.all_conflicts().lookup(links.papers, links.reviewers, "")
+        for at, (reason, fields) in enumerate(zip(reasons, links.values, strict=True)):
+            if reason and fields.get("pinned") and not conference.papers[links.papers[at]].withdrawn:
+                self.report(Fault(f"this pair is pinned, but has a conflict ({reason})", *links.place(at)))
 
 
-def _with_own_address(reviewer: Reviewer) -> Reviewer:
-    if "@" not in reviewer.id or reviewer.id in reviewer.emails:
-        return reviewer
-    return replace(reviewer, emails=(*reviewer.emails, reviewer.id))
+class UnknownId(Fault):
+    """A row about a paper or reviewer that is on no list. The user may choose to leave such rows out."""
 
 
-def _places(ids: list[str], order: list[str]) -> Ints:
-    place = {entry_id: at for at, entry_id in enumerate(order)}
-    return np.array([place.get(entry_id, -1) for entry_id in ids], dtype=np.int64)
+def _list_item(text: str) -> str:
+    """The plain files separate items by semicolons, so no item may hold one."""
+    return text.replace(";", ",")
+
+
+def _with_plain_lists(entry: dict[str, Any]) -> dict[str, Any]:
+    lists = {"topics", "tracks", "tags", "collaborators"} & entry.keys()
+    return entry | {name: tuple(dict.fromkeys(map(_list_item, entry[name]))) for name in lists}
+
+
+def _paper(entry: dict[str, Any]) -> Paper:
+    authors = tuple(
+        replace(author, name=_list_item(author.name), affiliation=_list_item(author.affiliation))
+        if ";" in author.name + author.affiliation
+        else author
+        for author in entry.get("authors", ())
+    )
+    return Paper(
+        **_with_plain_lists(entry) | {"authors": authors, "track": _list_item(entry.get("track", ""))}
+    )
+
+
+def _reviewer(entry: dict[str, Any]) -> Reviewer:
+    own = [entry["id"]] if "@" in entry["id"] else []
+    emails = tuple(dict.fromkeys([*entry.get("emails", ()), *own]))
+    return Reviewer(
+        **_with_plain_lists(entry) | {"emails": emails, "role": entry.get("role") or Role.REVIEWER}
+    )

@@ -23,32 +23,35 @@ _BIDS: dict[str, int] = {
     "no bid": NO_BID,
     "no answer": NO_BID,
     "not entered": NO_BID,
+    "neutral": NO_BID,
 }
 _ROLES = {
-    **dict.fromkeys(["", "reviewer", "pc", "pc member", "ordinary pc member", "chair"], Role.REVIEWER),
+    **dict.fromkeys(["reviewer", "pc", "pc member", "ordinary pc member", "chair"], Role.REVIEWER),
     **dict.fromkeys(
         ["senior", "spc", "senior pc", "senior pc member", "meta", "meta reviewer", "metareviewer"],
         Role.SENIOR,
     ),
-    **dict.fromkeys(["area chair", "ac"], Role.SENIOR),
+    **dict.fromkeys(["area chair", "ac", "associate chair", "senior meta reviewer"], Role.SENIOR),
 }
 _FLAGS = {
-    **dict.fromkeys(["1", "true", "yes", "y", "x"], True),
+    **dict.fromkeys(["1", "true", "yes", "y", "x", "✔", "✓"], True),
     **dict.fromkeys(["0", "false", "no", "n", ""], False),
 }
 _WHOLE_AS_FLOAT = re.compile(r"(-?\d+)[.,]0")
-_FORMULA_GUARD = re.compile(r"'(?=[=+\-@\t\r])")
+_NUMBERED_LABEL = re.compile(r"^\d\s*[-–:.]\s*(?=[^\W\d])")
+_WITHDRAWN = re.compile(r"withdr[ae]w|desk ?reject|deleted")
+_FORMULA_GUARD = re.compile(r"'(?='*[=+\-@\t\r])")
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\w.-]*$)")
 
 
 def text(cell: str) -> str:
-    cell = cell.strip()
+    cell = cell.strip().replace("\r\n", "\n").replace("\r", "\n")
     return cell[1:] if _FORMULA_GUARD.match(cell) else cell
 
 
 def as_spreadsheet_text(value: str) -> str:
     """Keep a spreadsheet from running `value` as a formula. `text` undoes this."""
-    return f"'{value}" if _FORMULA.match(value) else value
+    return f"'{value}" if _FORMULA.match(value) or _FORMULA_GUARD.match(value) else value
 
 
 def words(cell: str) -> str:
@@ -70,8 +73,30 @@ def items(cell: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, (item.strip() for item in text(cell).split(";")))))
 
 
+def lines(cell: str) -> tuple[str, ...]:
+    """Free text with an item on each line, where "None" means no item."""
+    found = (line.strip() for line in text(cell).splitlines())
+    return tuple(dict.fromkeys(line for line in found if line and line.casefold() != "none"))
+
+
+def domains(cell: str) -> tuple[str, ...]:
+    found = (domain.lstrip("@") for domain in re.split(r"[;,\s]+", text(cell).lower()))
+    return tuple(dict.fromkeys(filter(None, found)))
+
+
+def full_name(*parts: str) -> str:
+    return " ".join(filter(None, parts))
+
+
+def address(cell: str) -> str:
+    """An email address that must be there."""
+    if not cell.strip():
+        raise ValueError("is empty")
+    return email(cell)
+
+
 def email(cell: str) -> str:
-    address = cell.strip().lower()
+    address = text(cell).lower()
     if address and (len(address) > MAX_ID_LENGTH or not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", address)):
         raise ValueError("is not an email address; separate several addresses with semicolons")
     return address
@@ -89,16 +114,31 @@ def number(cell: str) -> float | None:
         value = float(cell.replace(",", "."))
     except ValueError:
         raise ValueError("is not a number") from None
-    if not math.isfinite(value):
+    if not math.isfinite(value) or abs(value) > 1e30:
         raise ValueError("is not a finite number")
     return value
+
+
+def is_number(cell: str) -> bool:
+    return bool(re.fullmatch(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", cell.strip()))
+
+
+def is_serial(cell: str) -> bool:
+    """Whether the cell is a system's number for a paper or a person."""
+    return _whole(cell.strip()).isdecimal()
+
+
+def serial(cell: str) -> str:
+    if not is_serial(cell):
+        raise ValueError("is not a whole number" if cell.strip() else "is empty")
+    return identifier(cell)
 
 
 def count(cell: str) -> int | None:
     cell = re.sub(r"[.,]0{1,2}$", "", cell.strip())
     if not cell:
         return None
-    if not cell.isdecimal() or int(cell) > _MAX_COUNT:
+    if not cell.isdecimal() or len(cell) > 9 or int(cell) > _MAX_COUNT:
         raise ValueError(f"is not a whole number from 0 to {_MAX_COUNT}")
     return int(cell)
 
@@ -110,16 +150,21 @@ def flag(cell: str) -> bool:
 
 
 def bid(cell: str) -> int:
-    """A `Bid`, `NO_BID` or `CONFLICT`."""
-    if (level := _BIDS.get(cell, _BIDS.get(words(cell)))) is not None:
+    """A `Bid`, `NO_BID` or `CONFLICT`. In "5 - Eager" only the word counts, as numberings differ."""
+    if (level := _BIDS.get(cell, _BIDS.get(words(_NUMBERED_LABEL.sub("", cell.strip()))))) is not None:
         return level
     if words(cell) == "no":
         raise ValueError('can mean a refusal or no bid; write "unwilling" or "no bid"')
     raise ValueError("is not one of: -1 conflict, 0 unwilling, 1 in a pinch, 2 willing, 3 eager")
 
 
-def role(cell: str) -> Role:
-    if (value := _ROLES.get(words(cell))) is None:
+def is_withdrawn(status: str) -> bool:
+    """Whether a status or decision, in the chair's own words, takes a paper out of reviewing."""
+    return bool(_WITHDRAWN.search(words(status)))
+
+
+def role(cell: str) -> Role | None:
+    if (value := _ROLES.get(words(cell))) is None and cell.strip():
         raise ValueError('is neither "reviewer" nor "senior"')
     return value
 

@@ -1,67 +1,43 @@
 """Chairside's own plain files."""
 
 import io
-import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 
 from chairside._arrays import row_blocks
 from chairside._conference import Author
 from chairside._errors import Fault
-from chairside._wording import listed
 from chairside.formats import _cells as cells
-from chairside.formats._builder import Builder, Place
+from chairside.formats._builder import Builder
 from chairside.formats._files import InputFile
-from chairside.formats._table import Table, find_table
+from chairside.formats._layout import Layout, Stage, each, never
+from chairside.formats._table import Place, Record, may, need
 
-Record = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Layout:
-    kind: str
-    required: Mapping[str, Callable[[str], Any]]
-    optional: Mapping[str, Callable[[str], Any]]
-    add: Callable[[Builder, Record, Place], None]
-
-    def fits(self, header: list[str]) -> bool:
-        return all(column in header for column in self.required)
-
-    def is_named_by(self, file: InputFile) -> bool:
-        return bool({self.kind, self.kind.removesuffix("s"), f"{self.kind}s"} & _name_words(file))
+_AUTHOR_COLUMNS = {"authors": "name", "author_emails": "email", "author_affiliations": "affiliation"}
 
 
-def _name_words(file: InputFile) -> set[str]:
-    return set(re.findall("[a-z]+", file.stem))
-
-
-def _author_names(cell: str) -> list[str]:
+def _per_author(cell: str) -> list[str]:
     return [name.strip() for name in cells.text(cell).split(";")]
 
 
 def _author_emails(cell: str) -> list[str]:
-    return [cells.email(address) for address in cell.split(";")]
-
-
-def _domains(cell: str) -> tuple[str, ...]:
-    return cells.items(cell.lower())
+    return [cells.email(address) for address in _per_author(cell)]
 
 
 def _add_paper(builder: Builder, record: Record, place: Place) -> None:
     paper_id = record.pop("id")
-    if record.keys() & {"authors", "author_emails", "author_affiliations"}:
-        known = builder.papers.entries.get(paper_id)
-        earlier = known.authors if known else ()
-        names = record.pop("authors", [author.name for author in earlier])
-        emails = record.pop("author_emails", [author.email for author in earlier])
-        places = record.pop("author_affiliations", [author.affiliation for author in earlier])
+    if record.keys() & _AUTHOR_COLUMNS:
+        at = builder.papers.positions.get(paper_id)
+        earlier = () if at is None else builder.papers.entries[at].get("authors", ())
+        lists = [
+            record.pop(column, [getattr(author, field) for author in earlier])
+            for column, field in _AUTHOR_COLUMNS.items()
+        ]
         record["authors"] = tuple(
             Author(name=name, email=email, affiliation=affiliation)
-            for name, email, affiliation in zip_longest(names, emails, places, fillvalue="")
+            for name, email, affiliation in zip_longest(*lists, fillvalue="")
             if name or email or affiliation
         )
     builder.papers.define(paper_id, place, **record)
@@ -70,143 +46,173 @@ def _add_paper(builder: Builder, record: Record, place: Place) -> None:
 def _add_reviewer(builder: Builder, record: Record, place: Place) -> None:
     if "email" in record:
         record["emails"] = record.pop("email")
+    if name := cells.full_name(record.pop("first_name", ""), record.pop("last_name", "")):
+        record["name"] = record.get("name") or name
     low, high = record.get("min_load"), record.get("max_load")
     if low is not None and high is not None and low > high:
         builder.report(Fault(f"min_load {low} is above max_load {high}", *place))
-    builder.reviewers.define(record.pop("id"), place, **record)
+    if "id" not in record and not record["emails"]:
+        builder.report(Fault("email is empty", *place))
+        return
+    builder.reviewers.define(record.pop("id", None) or record["emails"][0], place, **record)
 
 
-def _add_bid(builder: Builder, record: Record, place: Place) -> None:
-    builder.add_bid(record["paper"], record["reviewer"], record["bid"], place)
+def _pair(builder: Builder, record: Record, place: Place) -> tuple[int, int]:
+    return builder.pair(record.pop("paper"), record.pop("reviewer"), place)
 
 
-def _add_conflict(builder: Builder, record: Record, place: Place) -> None:
-    reason = record.get("reason") or "declared"
-    builder.link(builder.conflicts, record["paper"], record["reviewer"], reason, place)
+def add_bid(builder: Builder, record: Record, place: Place) -> None:
+    builder.add_bid(*_pair(builder, record, place), record["bid"], place)
 
 
-def _add_score(builder: Builder, record: Record, place: Place) -> None:
+def add_conflict(builder: Builder, record: Record, place: Place) -> None:
+    builder.conflicts.add(*_pair(builder, record, place), record.get("reason") or "declared", place)
+
+
+def add_score(builder: Builder, record: Record, place: Place) -> None:
     if record["score"] is not None:
-        builder.link(builder.scores, record["paper"], record["reviewer"], record["score"], place)
+        builder.scores.add(*_pair(builder, record, place), record["score"], place)
+
+
+def _strength(cell: str) -> float:
+    strength = cells.number(cell)
+    if strength is not None and not 0 < strength <= 1:
+        raise ValueError("is not above 0 and at most 1")
+    return strength or 1
 
 
 def _add_citation(builder: Builder, record: Record, place: Place) -> None:
-    builder.link(builder.citations, record["paper"], record["reviewer"], 1, place)
+    builder.citations.add(*_pair(builder, record, place), record.get("strength", 1), place)
 
 
 def _add_publication(builder: Builder, record: Record, place: Place) -> None:
     if not record["title"]:
         builder.report(Fault("title is empty", *place))
-    builder.add_publication(record.pop("reviewer"), place, **record)
+    builder.add_publication(builder.reviewers.mention(record.pop("reviewer"), place), **record)
 
 
-def _add_assigned(builder: Builder, record: Record, place: Place) -> None:
-    builder.link(builder.assignment, record.pop("paper"), record.pop("reviewer"), record, place)
+def add_assigned(builder: Builder, record: Record, place: Place) -> None:
+    builder.assignment.add(*_pair(builder, record, place), record, place)
 
 
 def _add_review(builder: Builder, record: Record, place: Place) -> None:
-    builder.link(builder.reviews, record.pop("paper"), record.pop("reviewer"), record, place)
+    builder.reviews.add(*_pair(builder, record, place), record, place)
 
 
-_ID = {"id": cells.identifier}
-_PAIR = {"paper": cells.identifier, "reviewer": cells.identifier}
+_REVIEWER = need("reviewer", cells.identifier, "reviewer", "reviewer_id")
+_PAIR = [need("paper", cells.identifier, "paper", "paper_id"), _REVIEWER]
+_DECLARED = [may("conflict_domains", cells.domains), may("collaborators", cells.items)]
+
+PAPER_COLUMNS = [
+    need("id", cells.identifier),
+    *(may(name, cells.text) for name in ["title", "abstract", "track"]),
+    may("topics", cells.items),
+    may("authors", _per_author),
+    may("author_emails", _author_emails),
+    may("reviews", cells.count),
+    may("file", cells.text),
+    may("author_affiliations", _per_author),
+    *_DECLARED,
+    may("withdrawn", cells.flag),
+]
+REVIEWER_COLUMNS = [
+    need("id", cells.identifier),
+    may("name", cells.text),
+    may("email", cells.emails, "email", "emails"),
+    may("affiliation", cells.text),
+    may("role", cells.role),
+    *(may(name, cells.items) for name in ["tracks", "topics", "tags"]),
+    *(may(name, cells.count) for name in ["min_load", "max_load"]),
+    *(may(name, cells.text) for name in ["dblp", "orcid"]),
+    may("easychair_id", lambda cell: cell.strip() and cells.identifier(cell)),
+    *(
+        may(name, cells.text)
+        for name in ["openreview_id", "semantic_scholar", "openalex", "publications_page"]
+    ),
+    *_DECLARED,
+]
+_NAME_PARTS = [may("first_name", cells.text), may("last_name", cells.text)]
 
 LAYOUTS = [
+    Layout("", "papers", Stage.LISTS, PAPER_COLUMNS, each(_add_paper), r"\b(paper|submission)s?\b"),
     Layout(
-        "papers",
-        _ID,
-        {
-            **dict.fromkeys(["title", "abstract", "track", "file"], cells.text),
-            "topics": cells.items,
-            "authors": _author_names,
-            "author_emails": _author_emails,
-            "reviews": cells.count,
-            "author_affiliations": _author_names,
-            "conflict_domains": _domains,
-            "collaborators": cells.items,
-            "withdrawn": cells.flag,
-        },
-        _add_paper,
+        "", "reviewers", Stage.LISTS, REVIEWER_COLUMNS + _NAME_PARTS, each(_add_reviewer), r"\breviewers?\b"
+    ),
+    Layout("", "bids", Stage.LINKS, [*_PAIR, need("bid", cells.bid)], each(add_bid), r"\bbids?\b"),
+    Layout(
+        "",
+        "conflicts",
+        Stage.LINKS,
+        [*_PAIR, may("reason", cells.text), may("certainty", cells.text)],
+        each(add_conflict),
+        r"\bconflicts?\b",
+    ),
+    Layout("", "scores", Stage.LINKS, [*_PAIR, need("score", cells.number)], each(add_score), r"\bscores?\b"),
+    Layout(
+        "",
+        "citations",
+        Stage.LINKS,
+        [*_PAIR, may("evidence", cells.text), may("strength", _strength)],
+        each(_add_citation),
+        r"\bcitations?\b",
     ),
     Layout(
-        "reviewers",
-        _ID,
-        {
-            **dict.fromkeys(
-                ["name", "affiliation", "dblp", "orcid", "easychair_id", "openreview_id"], cells.text
-            ),
-            **dict.fromkeys(["tracks", "topics", "tags"], cells.items),
-            **dict.fromkeys(["min_load", "max_load"], cells.count),
-            **dict.fromkeys(["semantic_scholar", "openalex", "publications_page"], cells.text),
-            "conflict_domains": _domains,
-            "collaborators": cells.items,
-            "email": cells.emails,
-            "role": cells.role,
-        },
-        _add_reviewer,
-    ),
-    Layout("bids", {**_PAIR, "bid": cells.bid}, {}, _add_bid),
-    Layout("conflicts", _PAIR, {"reason": cells.text}, _add_conflict),
-    Layout("scores", {**_PAIR, "score": cells.number}, {}, _add_score),
-    Layout("citations", _PAIR, {"evidence": cells.text}, _add_citation),
-    Layout(
+        "",
         "publications",
-        {"reviewer": cells.identifier, "title": cells.text},
-        {"abstract": cells.text, "year": cells.count, "authors": cells.items},
-        _add_publication,
+        Stage.LINKS,
+        [
+            _REVIEWER,
+            need("title", cells.text),
+            may("abstract", cells.text),
+            may("year", cells.count),
+            may("authors", cells.items),
+            may("full_text", cells.text),
+        ],
+        each(_add_publication),
+        r"\bpublications?\b",
     ),
     Layout(
-        "assignment", _PAIR, {"role": cells.role, "pinned": cells.flag, "started": cells.flag}, _add_assigned
+        "",
+        "assignment",
+        Stage.LINKS,
+        [*_PAIR, may("role", cells.role), may("pinned", cells.flag), may("started", cells.flag)],
+        each(add_assigned),
+        r"\bassignments?\b",
     ),
-    Layout("reviews", _PAIR, {"score": cells.number, "confidence": cells.number}, _add_review),
+    Layout(
+        "",
+        "reviews",
+        Stage.LINKS,
+        [*_PAIR, may("score", cells.number), may("confidence", cells.number)],
+        each(_add_review),
+        r"\breviews?\b",
+        # A bare score column means affinities.
+        unnamed=lambda table: table.has("confidence"),
+    ),
 ]
+REVIEWERS_BY_EMAIL = Layout(
+    "",
+    "reviewers",
+    Stage.LISTS,
+    [
+        need("email", cells.emails),
+        *(c for c in REVIEWER_COLUMNS if c.field not in ("id", "email")),
+        *_NAME_PARTS,
+    ],
+    each(_add_reviewer),
+    r"^(reviewers|pc|(program(me)? )?committee)$",
+    unnamed=never,
+)
 
 
-def read_table(file: InputFile, text: str, builder: Builder) -> tuple[str, int]:
-    """Read one plain file, and return its kind and its number of rows."""
-    table = find_table(file, text, lambda header: any(layout.fits(header) for layout in LAYOUTS))
-    if table is None:
-        raise file.error(_missing_header(file))
-    layout = _layout_of(table)
-    rows = 0
-    for row, record in table.records({**layout.required, **layout.optional}, builder.report):
-        layout.add(builder, record, (file.name, row))
-        rows += 1
-    return layout.kind, rows
-
-
-def _missing_header(file: InputFile) -> str:
-    for layout in LAYOUTS:
-        if layout.is_named_by(file):
-            return f"there is no header row with the columns {listed(list(layout.required))}"
-    return "no known header was found; a table needs the column id, or the columns paper and reviewer"
-
-
-def _layout_of(table: Table) -> Layout:
-    """The name decides; failing that, the columns must point to one layout."""
-    file, header = table.file, table.header
-    fitting = [layout for layout in LAYOUTS if layout.fits(header)]
-    named = [layout for layout in fitting if layout.is_named_by(file)]
-    if not named and any(file.stem == layout.kind for layout in LAYOUTS):
-        raise file.error(_missing_header(file), table.header_row)
-    candidates = named or fitting
-    known = [sum(name in header for name in (*each.required, *each.optional)) for each in candidates]
-    best = [layout for layout, count in zip(candidates, known, strict=True) if count == max(known)]
-    # A bare score column means affinities; reviews are known by their name or their confidence column.
-    if len(best) == 1 or [layout.kind for layout in best] == ["scores", "reviews"]:
-        return best[0]
-    names = " or ".join(f"{layout.kind}.csv" for layout in best)
-    raise file.error(f"its columns do not say what it holds; rename it to {names}", table.header_row)
-
-
-def read_matrix(file: InputFile, builder: Builder) -> tuple[str, int]:
+def read_matrix(file: InputFile, builder: Builder) -> int:
     """Read `scores.npy`."""
     try:
-        if isinstance(file.content, bytes):
-            matrix = np.load(io.BytesIO(file.content))
+        if isinstance(file.location, Path):
+            matrix = np.load(file.location, mmap_mode="r")
         else:
-            matrix = np.load(file.content, mmap_mode="r")
-    except (ValueError, EOFError, OSError) as error:
+            matrix = np.load(io.BytesIO(file.read_bytes()))
+    except (ValueError, EOFError, OSError, MemoryError) as error:
         raise file.error(f"this NumPy file cannot be read ({error})") from error
     if matrix.ndim != 2 or matrix.dtype.kind not in "fiub" or not matrix.size:
         raise file.error("scores must be a papers × reviewers matrix of numbers")
@@ -220,5 +226,9 @@ def read_matrix(file: InputFile, builder: Builder) -> tuple[str, int]:
                 "a score is infinite; list conflicts in conflicts.csv",
                 rows.start + int(infinite.argmax()) + 1,
             )
+    for register, size in zip((builder.papers, builder.reviewers), matrix.shape, strict=True):
+        if not register.entries:
+            for number in range(1, size + 1):
+                register.define(str(number), (file.name, None))
     builder.matrix = file.name, matrix
-    return "scores", len(matrix)
+    return len(matrix)

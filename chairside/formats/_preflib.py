@@ -3,11 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
-from chairside._conference import NO_BID, Bid
+from chairside._conference import NO_BID, Bid, Role
 from chairside._errors import Fault
 from chairside.formats import _cells as cells
 from chairside.formats._builder import Builder
 from chairside.formats._files import InputFile
+from chairside.formats._layout import Layout, Stage, each
+from chairside.formats._table import Place, Record, need
 
 _MAX_PAIRS = 500_000_000
 _MAX_SIDE = 200_000
@@ -25,7 +27,7 @@ def is_preflib(file: InputFile, text: str) -> bool:
     return file.suffix == ".cat" or bool(re.search(r"^#\s*DATA TYPE:\s*cat\b", text[:2000], re.M | re.I))
 
 
-def read_preflib(file: InputFile, text: str, builder: Builder) -> tuple[str, int]:
+def read_preflib(file: InputFile, text: str, builder: Builder) -> int:
     header, preferences = _Header(), []
     for row, line in enumerate(map(str.strip, text.splitlines()), start=1):
         if line.startswith("#"):
@@ -41,10 +43,12 @@ def read_preflib(file: InputFile, text: str, builder: Builder) -> tuple[str, int
         raise file.error(f"alternatives × voters may be {_MAX_PAIRS:,} at most")
     levels = _levels(file, header)
     papers = range(1, paper_count + 1)
-    for number in papers:
-        title = header.values.get(f"ALTERNATIVE NAME {number}", "")
-        known = builder.papers.entries.get(str(number))
-        builder.papers.define(str(number), (file.name, None), title=(known and known.title) or title)
+    positions = {number: builder.papers.define(str(number), (file.name, None)) for number in papers}
+    for number, at in positions.items():
+        if not builder.papers.entries[at].get("title"):
+            builder.papers.update(
+                at, (file.name, None), title=header.values.get(f"ALTERNATIVE NAME {number}", "")
+            )
 
     reviewer = 0
     for row, line in preferences:
@@ -57,12 +61,12 @@ def read_preflib(file: InputFile, text: str, builder: Builder) -> tuple[str, int
             raise file.error(f"there are more voters than the {voter_count} that the header gives", row)
         for _ in range(voters):
             reviewer += 1
-            builder.reviewers.define(str(reviewer), (file.name, row))
+            at = builder.reviewers.define(str(reviewer), (file.name, row))
             for paper, level in answers:
-                builder.add_bid(paper, str(reviewer), level, (file.name, row))
+                builder.add_bid(positions[paper], at, level, (file.name, row))
     if reviewer < voter_count and not builder.faults:
         raise file.error(f"the header gives {voter_count} voters, but the file ends after {reviewer}")
-    return "PrefLib bids", len(preferences)
+    return len(preferences)
 
 
 def _count(file: InputFile, header: _Header, key: str) -> int:
@@ -90,7 +94,7 @@ def _levels(file: InputFile, header: _Header) -> list[int]:
     return levels
 
 
-def _answers(line: str, levels: list[int], papers: range) -> tuple[int, list[tuple[str, int]]]:
+def _answers(line: str, levels: list[int], papers: range) -> tuple[int, list[tuple[int, int]]]:
     """How many voters gave this line, and their bids and conflicts by paper."""
     match = _PREFERENCE.fullmatch(line)
     if not match:
@@ -107,4 +111,18 @@ def _answers(line: str, levels: list[int], papers: range) -> tuple[int, list[tup
     if unknown := [paper for paper in answered if paper not in papers]:
         raise ValueError(f"there is no alternative {unknown[0]}")
     answers = ((paper, answered.get(paper, cells.CONFLICT)) for paper in papers)
-    return int(match[1]), [(str(paper), level) for paper, level in answers if level != NO_BID]
+    return int(match[1]), [(paper, level) for paper, level in answers if level != NO_BID]
+
+
+def _add_listed_bid(builder: Builder, record: Record, place: Place) -> None:
+    role = Role.SENIOR if record["reviewer"].startswith("spc-") else Role.REVIEWER
+    reviewer = builder.reviewers.mention(record["reviewer"], place, role=role)
+    builder.add_bid(builder.papers.mention(record["paper"], place), reviewer, record["bid"], place)
+
+
+_LISTED_BID = [
+    need("reviewer", cells.identifier, "Bidder"),
+    need("paper", cells.identifier, "Submission"),
+    need("bid", cells.bid),
+]
+LAYOUTS = [Layout("PrefLib", "bids", Stage.LINKS, _LISTED_BID, each(_add_listed_bid))]

@@ -1,7 +1,9 @@
-"""Recognises each file and hands it to its reader."""
+"""Reads every file, in the order that lets each id be checked, and reports on it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import groupby, islice
 from os import PathLike
 from pathlib import Path, PurePosixPath
 
@@ -9,17 +11,26 @@ import numpy as np
 
 from chairside._conference import Conference
 from chairside._errors import Fault, InputError
-from chairside._progress import Progress, silent
-from chairside.formats import _plain, _preflib
-from chairside.formats._builder import MAX_FAULTS, Builder
+from chairside._progress import Progress, portion, silent
+from chairside._scores import Scores
+from chairside._wording import counted, listed, named
+from chairside.formats._builder import Builder
 from chairside.formats._files import InputFile, input_files
+from chairside.formats._layout import Source, Stage, passed_over
+from chairside.formats._mapping import Sample, TableMapping
+from chairside.formats._pdfs import add_pdfs
+from chairside.formats._recognition import sources_of
 
-_DATA_SUFFIXES = {".csv", ".tsv", ".txt", ".cat", ".npy", ".pdf"}
+Paths = Iterable[str | PathLike[str]]
+
+_MOST_FAULTS = 200
+_MOST_FILES_LISTED = 20
+_ROWS_SAMPLED = 1000
 
 
 @dataclass(frozen=True)
 class FileReport:
-    """What a file was taken for. `kind` is empty for a file that was passed over."""
+    """What a file or sheet was taken for. `kind` is empty for one that was passed over."""
 
     name: str
     kind: str
@@ -28,60 +39,182 @@ class FileReport:
 
 @dataclass(frozen=True)
 class Reading:
+    """`conference` has no withdrawn papers. `notes` say what was assumed or left out."""
+
     conference: Conference
     files: list[FileReport]
+    notes: list[Fault] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """What the user has decided about the input.
+
+    `aliases` leads from the ids of people who were merged away to their present ids. `questions` has words of
+    the review form's questions for "score" and "confidence".
+    """
+
+    skip_unknown: bool = False
+    left_out: Collection[str] = ()
+    mappings: Sequence[TableMapping] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    questions: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass
+class Inspection:
+    """Everything about the input, faults included. `conference` is whole only if there are none."""
+
+    conference: Conference = field(default_factory=Conference)
+    files: list[FileReport] = field(default_factory=list)
+    faults: list[Fault] = field(default_factory=list)
+    notes: list[Fault] = field(default_factory=list)
+    samples: dict[str, Sample] = field(default_factory=dict)
+    listed_papers: Collection[int] = ()
+    listed_reviewers: Collection[int] = ()
 
 
 def read_conference(
-    paths: Iterable[str | PathLike[str]], *, known: Conference | None = None, on_progress: Progress = silent
+    paths: Paths,
+    *,
+    known: Conference | None = None,
+    skip_unknown: bool = False,
+    on_progress: Progress = silent,
 ) -> Reading:
     """Read files, folders and zip archives that together describe one conference, or raise `InputError`.
 
     With `known`, the files may refer to its papers and reviewers. The result holds those too, updated by the
-    files, but only the links (bids, conflicts and so on) that are in the files.
+    files, but only the links (bids, conflicts and so on) that are in the files. With `skip_unknown`, a row
+    about a paper or reviewer that is on no list gives a note instead of an error.
     """
-    builder = Builder(known)
-    reports = []
+    return read_as_chosen(paths, Choices(skip_unknown=skip_unknown), known=known, on_progress=on_progress)
+
+
+def read_as_chosen(
+    paths: Paths, choices: Choices, *, known: Conference | None = None, on_progress: Progress = silent
+) -> Reading:
+    found = inspect(paths, choices, known=known, on_progress=on_progress)
+    if found.faults:
+        raise InputError(*found.faults)
+    conference, notes = found.conference, found.notes
+    if withdrawn := [paper.id for paper in conference.papers if paper.withdrawn]:
+        notes.append(Fault(f"Left out as withdrawn or desk-rejected: {named('paper', withdrawn)}."))
+        conference = _without_withdrawn(conference)
+    return Reading(conference, found.files, notes)
+
+
+def _without_withdrawn(conference: Conference) -> Conference:
+    active = conference.take(np.flatnonzero([not paper.withdrawn for paper in conference.papers]))
+    # Scores are scaled over their whole matrix, in which withdrawn papers must have no say.
+    scores = active.scores and Scores(active.scores.block(slice(None)))
+    pdfs = {paper.id: active.pdfs[paper.id] for paper in active.papers if paper.id in active.pdfs}
+    return replace(active, scores=scores, pdfs=pdfs)
+
+
+def inspect(
+    paths: Paths,
+    choices: Choices,
+    *,
+    known: Conference | None = None,
+    with_samples: bool = False,
+    on_progress: Progress = silent,
+) -> Inspection:
+    builder = Builder(known, choices.aliases)
+    builder.question_words = dict(choices.questions)
+    found = Inspection(faults=builder.faults, notes=builder.notes)
     try:
-        files = list(input_files(Path(path) for path in paths))
-        for done, file in enumerate(files):
-            on_progress(done / len(files), f"Reading {file.name}")
-            try:
-                reports.append(FileReport(file.name, *_read(file, builder)))
-            except InputError as error:
-                if len(builder.faults) >= MAX_FAULTS:
-                    raise
-                builder.faults += error.faults
+        files = input_files(Path(path) for path in paths)
+        pdfs = [file for file in files if file.suffix == ".pdf" and file.name not in choices.left_out]
+        sources = _recognise(files, choices, builder, portion(on_progress, 0, 0.3))
+        rows, lists_are_sound = _read(sources, builder, portion(on_progress, 0.3, 0.95))
+        found.files = _grouped(
+            [FileReport(source.name, source.kind, count) for source, count in zip(sources, rows, strict=True)]
+            + [FileReport(file.name, "PDF", 1) for file in pdfs]
+        )
+        if with_samples:
+            found.samples = _samples(sources, builder.faults)
+        add_pdfs(builder, pdfs)
+        # A list that failed would be blamed again at each mention of what is on it.
+        if lists_are_sound:
+            builder.account_for_unknown_ids(skip=choices.skip_unknown)
+        if not builder.faults and not any(report.kind for report in found.files):
+            raise InputError("There are no files to read.")
+        if not builder.faults:
+            found.conference = builder.build()
+    except InputError as error:
+        builder.faults += error.faults
     except OSError as error:
-        raise InputError(Fault(error.strerror or str(error), str(error.filename or ""))) from error
-    if not builder.faults and not any(report.kind for report in reports):
-        raise InputError("There are no files to read.")
-    pdfs = {PurePosixPath(file.name).name: file for file in files if file.suffix == ".pdf"}
-    if not builder.papers.entries:
-        for name in pdfs:
-            builder.papers.define(PurePosixPath(name).stem, (name, None))
-    conference = builder.build()
-    names = {paper.id: PurePosixPath(paper.file).name or f"{paper.id}.pdf" for paper in conference.papers}
-    conference = replace(
-        conference, pdfs={paper: pdfs[name] for paper, name in names.items() if name in pdfs}
-    )
-    if any(paper.withdrawn for paper in conference.papers):
-        conference = conference.take(np.flatnonzero([not paper.withdrawn for paper in conference.papers]))
-    return Reading(conference, reports)
+        builder.faults.append(Fault(error.strerror or str(error), str(error.filename or "")))
+    found.listed_papers, found.listed_reviewers = builder.papers.listed, builder.reviewers.listed
+    for messages in (found.faults, found.notes):
+        if (more := len(messages) - _MOST_FAULTS) > 0:
+            messages[_MOST_FAULTS:] = [type(messages[-1])(f"And {more:,} more.")]
+    return found
 
 
-def _read(file: InputFile, builder: Builder) -> tuple[str, int]:
-    if not file.named_by_user and (file.suffix not in _DATA_SUFFIXES or file.stem == "readme"):
-        return "", 0
-    if file.suffix == ".pdf":
-        return "PDF", 1
-    if file.head(6) == b"\x93NUMPY":
-        return _plain.read_matrix(file, builder)
-    text = file.read_text()
-    if not text.strip():
-        raise file.error("the file is empty")
-    if "\0" in text:
-        raise file.error("this is not a text file")
-    if _preflib.is_preflib(file, text):
-        return _preflib.read_preflib(file, text, builder)
-    return _plain.read_table(file, text, builder)
+def _recognise(
+    files: list[InputFile], choices: Choices, builder: Builder, on_progress: Progress
+) -> list[Source]:
+    sources = []
+    for done, file in enumerate(files):
+        if file.name in choices.left_out:
+            sources.append(passed_over(file.name))
+        elif file.suffix != ".pdf":
+            on_progress(done / len(files), f"Opening {file.name}")
+            try:
+                sources += sources_of(file, choices.mappings)
+            except InputError as error:
+                builder.faults += error.faults
+                sources.append(passed_over(file.name))
+    return [passed_over(source.name) if source.name in choices.left_out else source for source in sources]
+
+
+def _read(sources: list[Source], builder: Builder, on_progress: Progress) -> tuple[list[int], bool]:
+    """Each source's number of rows, and whether all lists of papers and reviewers could be read."""
+    rows = [0] * len(sources)
+    done, lists_are_sound = 0, True
+    for stage in Stage:
+        for at, source in enumerate(sources):
+            if source.stage == stage and len(builder.faults) <= _MOST_FAULTS:
+                on_progress(done / len(sources), f"Reading {source.name}")
+                done += 1
+                try:
+                    rows[at] = source.read(builder)
+                except InputError as error:
+                    builder.faults += error.faults
+                _note_unused_columns(source, builder)
+        if stage == Stage.LISTS:
+            lists_are_sound = not builder.faults
+        elif stage == Stage.LINKS:
+            for add_links in builder.later:
+                add_links()
+    return rows, lists_are_sound
+
+
+def _note_unused_columns(source: Source, builder: Builder) -> None:
+    """In a file that someone typed, a column that is not read is often one that is misspelt."""
+    if source.unused_columns:
+        titles = [f'"{" ".join(title.split())[:40]}"' for title in source.unused_columns]
+        builder.note(f"not used: the column{'s' * (len(titles) > 1)} {listed(titles)}", source.name)
+
+
+def _samples(sources: list[Source], faults: list[Fault]) -> dict[str, Sample]:
+    samples, at_fault = {}, {fault.file for fault in faults}
+    for source in sources:
+        if source.table and source.table.has_header:
+            most = None if source.name in at_fault else _ROWS_SAMPLED
+            with suppress(InputError):
+                samples[source.name] = Sample.of(source.table, islice(source.table.rows(), most))
+    return samples
+
+
+def _grouped(reports: list[FileReport]) -> list[FileReport]:
+    """One line for a folder that has a file for each paper or reviewer."""
+    grouped = []
+    for (top, kind), group in groupby(reports, key=lambda r: (PurePosixPath(r.name).parts[:-1][:1], r.kind)):
+        alike = list(group)
+        if len(alike) > _MOST_FILES_LISTED:
+            name = counted(len(alike), "file") + (f" in {top[0]}" if top else "")
+            alike = [FileReport(name, kind, sum(report.rows for report in alike))]
+        grouped += alike
+    return grouped

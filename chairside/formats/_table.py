@@ -1,92 +1,103 @@
-"""The one reader of delimited text: finds the separator and the header, and numbers the rows."""
+"""A sheet under its header, read as records."""
 
-import csv
-import io
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property, lru_cache
 from typing import Any
 
 from chairside._errors import Fault
-from chairside.formats._files import InputFile
+from chairside.formats._sheets import Row, Sheet
 
-_SEPARATORS = ",;\t|"
-_ROWS_ABOVE_HEADER = 20
+Place = tuple[str, int | None]
+"""A file's name and a row in it."""
 
-Rows = Iterator[tuple[int, list[str]]]
+Record = dict[str, Any]
+Reader = Callable[[str], Any]
+
+_REMEMBERED_CELLS = 1 << 16
+
+
+@lru_cache(maxsize=4096)
+def column_key(title: str) -> str:
+    """A header as it is compared: "# Paper ID", "PaperID" and "paper_id" are one."""
+    return re.sub(r"^#(?=.)", "", re.sub(r"[\s_\-\u200b\ufeff]+", "", title.casefold()))
+
+
+@dataclass(frozen=True)
+class Column:
+    """A record's `field`, read from the column with the first of `titles` that the table has."""
+
+    field: str
+    read: Reader
+    titles: tuple[str, ...]
+    required: bool
+
+    def find(self, keys: Sequence[str]) -> int | None:
+        return next((keys.index(key) for key in map(column_key, self.titles) if key in keys), None)
+
+
+def need(field: str, read: Reader, *titles: str) -> Column:
+    return Column(field, read, titles or (field,), required=True)
+
+
+def may(field: str, read: Reader, *titles: str) -> Column:
+    return Column(field, read, titles or (field,), required=False)
 
 
 @dataclass
 class Table:
-    """`header` is normalised: "# Paper ID" reads `paper_id`. `rows` can be read once."""
+    """`header_row` is the row above the data. Where the file has no header, its layout gives the `titles`."""
 
-    file: InputFile
-    header: list[str]
+    sheet: Sheet
+    titles: list[str]
     header_row: int
-    rows: Rows
+    has_header: bool = True
+    rows_read: int = 0
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [column_key(title) for title in self.titles]
+
+    def has(self, title: str) -> bool:
+        return column_key(title) in self.keys
+
+    def rows(self) -> Iterator[Row]:
+        self.rows_read = 0
+        for row, cells in self.sheet.rows():
+            # Sheets that were pasted together repeat their header.
+            if row > self.header_row and cells != self.titles:
+                self.rows_read += 1
+                yield row, cells
 
     def records(
-        self, columns: Mapping[str, Callable[[str], Any]], report: Callable[[Fault], None]
-    ) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Each row's number and values, for those of `columns` that the table has. Bad rows are reported."""
-        present = [
-            (name, self.header.index(name), read) for name, read in columns.items() if name in self.header
-        ]
-        for name, _, _ in present:
-            if self.header.count(name) > 1:
-                raise self.file.error(f'the column "{name}" appears twice', self.header_row)
-        width = max(at for at, name in enumerate(self.header) if name) + 1
-        for row, cells in self.rows:
-            if len(cells) > width and any(cell.strip() for cell in cells[len(self.header) :]):
-                cause = (
-                    "it has more cells than the header; put quotes around a value that holds the separator"
-                )
-                report(Fault(cause, self.file.name, row))
+        self, columns: Sequence[Column], report: Callable[[Fault], None]
+    ) -> Iterator[tuple[Record, Place]]:
+        """Each row's values, for those of `columns` that the table has. Bad rows are reported."""
+        name, width = self.sheet.name, len(self.titles)
+        present = []
+        for column in columns:
+            if (at := column.find(self.keys)) is not None:
+                if self.keys.count(self.keys[at]) > 1:
+                    raise self.sheet.error(f'the column "{self.titles[at]}" appears twice', self.header_row)
+                present.append((column.field, at, lru_cache(_REMEMBERED_CELLS)(column.read)))
+        for row, cells in self.rows():
+            if len(cells) < width:
+                cells = cells + [""] * (width - len(cells))
+            elif len(cells) > width and "".join(cells[width:]).strip():
+                cause = "it has more cells than columns; put quotes around a value that holds the separator"
+                report(Fault(cause, name, row))
                 continue
-            cells += [""] * (width - len(cells))
             record = {}
-            for name, at, read in present:
-                try:
-                    record[name] = read(cells[at])
-                except ValueError as error:
-                    shown = f' "{cells[at].strip()[:60]}"' if cells[at].strip() else ""
-                    report(Fault(f"{name}{shown} {error}", self.file.name, row))
-                    break
+            try:
+                for field, at, read in present:
+                    record[field] = read(cells[at])
+            except ValueError as error:
+                report(Fault(cell_cause(self.titles[at], cells[at], error), name, row))
             else:
-                yield row, record
+                yield record, (name, row)
 
 
-def find_table(file: InputFile, text: str, is_header: Callable[[list[str]], bool]) -> Table | None:
-    """The table under the first row, near the top, that `is_header` accepts."""
-    candidates = []
-    for separator in _SEPARATORS:
-        rows = _rows(file, text, separator)
-        for row, cells in islice(rows, _ROWS_ABOVE_HEADER):
-            header = [column_name(cell) for cell in cells]
-            if is_header(header):
-                candidates.append(Table(file, header, row, rows))
-                break
-    return min(candidates, key=lambda table: (table.header_row, -len(table.header)), default=None)
-
-
-def column_name(cell: str) -> str:
-    return re.sub(r"[\s_-]+", "_", cell.strip().removeprefix("# ").strip().casefold())
-
-
-def _rows(file: InputFile, text: str, separator: str) -> Rows:
-    # The sentinel line comes back as a row of its own unless a quote was left open and swallowed it.
-    end = "\0end"
-    reader = csv.reader(io.StringIO(f"{text}\n{end}", newline=""), delimiter=separator, skipinitialspace=True)
-    row = 1
-    try:
-        for cells in reader:
-            if cells and cells[-1].endswith(end):
-                if cells != [end]:
-                    raise file.error("a quotation mark opens here and never closes", row)
-                return
-            if any(cell.strip() for cell in cells):
-                yield row, cells
-            row = reader.line_num + 1
-    except csv.Error as error:
-        raise file.error(f"a cell is too long, or a quotation mark never closes ({error})", row) from error
+def cell_cause(title: str, cell: str, error: ValueError) -> str:
+    shown = f' "{cell.strip()[:60]}"' if cell.strip() else ""
+    return f"{' '.join(title.split())[:60]}{shown} {error}"

@@ -47,7 +47,7 @@ def test_every_plain_file(files):
     np.testing.assert_equal(conference.scores.block(slice(0, 2)), [[np.nan, 0.25], [np.nan, np.nan]])
     assert list(conference.citations) == [(1, 1)]
     assert (conference.publications[0].reviewer, conference.publications[0].year) == (1, 2020)
-    assert conference.assignment == [AssignedPair(paper=0, reviewer=1, pinned=True)]
+    assert conference.assignment == [AssignedPair(paper=0, reviewer=1, role=Role.SENIOR, pinned=True)]
     assert conference.reviews[0].score == 4
 
 

@@ -41,3 +41,11 @@ def test_no_is_a_refusal_only_beside_no_answer(tmp_path):
 def test_bad_lines(tmp_path, line, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, ["Yes", "No"], line)
+
+
+def test_the_2021_list_agrees_with_its_published_counts(facts, reference_data):
+    read = facts(reference_data / "preflib-bids/00037-00000003.csv")
+    levels = list(read.bids.values())
+    assert (levels.count(3), levels.count(2), len(read.conflicts)) == (6665, 6253, 2945)
+    roles = [reviewer.role for reviewer in read.reviewers.values()]
+    assert (len(read.papers), roles.count("senior"), roles.count("reviewer")) == (526, 71, 596)

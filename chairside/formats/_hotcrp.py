@@ -1,0 +1,329 @@
+"""HotCRP's downloads."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from chairside._conference import NO_BID, Author, Bid, Role
+from chairside._errors import Fault
+from chairside._wording import named
+from chairside.formats import _cells as cells
+from chairside.formats import _json
+from chairside.formats._builder import Builder
+from chairside.formats._files import InputFile
+from chairside.formats._layout import Layout, Records, Source, Stage, each
+from chairside.formats._questions import choose_questions
+from chairside.formats._table import Place, Record, Table, cell_cause, may, need
+
+_CONFLICT_PREFERENCE = -100
+_REVIEW_ACTIONS = {
+    **dict.fromkeys(["primary", "secondary", "pc", "optional", "external", ""], Role.REVIEWER),
+    "meta": Role.SENIOR,
+}
+_IDLE_ACTIONS = {"clearreview", "noreview", "none", "clearconflict", "lead", "shepherd"}
+
+
+def json_source(file: InputFile, entries: _json.Entries) -> Source | None:
+    if not any(isinstance(entry, dict) and "pid" in entry for _, entry in entries[:20]):
+        return None
+
+    def read(builder: Builder) -> int:
+        return _json.read_each(builder, file, entries, partial(_add_paper, builder))
+
+    return Source(file.name, "HotCRP papers", Stage.LISTS, read)
+
+
+def _add_paper(builder: Builder, entry: _json.Entry, place: Place) -> None:
+    paper_id = _json.value_of(entry, "pid", cells.serial)
+    if "error" in entry and "title" not in entry:
+        builder.papers.left_out.add(paper_id)
+        builder.note(f"HotCRP did not export paper {paper_id}: {_json.value_of(entry, 'error', str)}", *place)
+        return
+    readers = {
+        "title": ("title", str),
+        "abstract": ("abstract", str),
+        "track": ("submission_class", str),
+        "collaborators": ("collaborators", cells.lines),
+    }
+    fields = {
+        field: _json.value_of(entry, *reader) for field, reader in readers.items() if reader[0] in entry
+    }
+    if states := [_json.value_of(entry, key, str) for key in ("status", "decision") if key in entry]:
+        fields["withdrawn"] = "draft" in states or any(map(cells.is_withdrawn, states))
+    if "authors" in entry:
+        fields["authors"] = tuple(map(_author, _json.list_of(entry, "authors", dict)))
+    contacts = [_author(contact).email for contact in _json.list_of(entry, "contacts", dict)]
+    conflicts = entry.get("pc_conflicts") or {}
+    if not isinstance(conflicts, dict):
+        raise ValueError("pc_conflicts must be an object of addresses")
+    reasons = {
+        _json.value_of({"pc_conflicts": email}, "pc_conflicts", cells.address): _json.as_text(
+            kind, "a conflict"
+        )
+        if isinstance(kind, str)
+        else "declared"
+        for email, kind in conflicts.items()
+        if kind is not False
+    }
+    at = builder.papers.define(paper_id, place, **fields)
+    if "topics" in entry:
+        builder.papers.collect(at, "topics", _json.texts_of(entry, "topics"))
+
+    def add_conflicts() -> None:
+        for email, reason in reasons.items():
+            builder.conflicts.add(at, builder.reviewers.mention(email, place), reason or "declared", place)
+
+    builder.later.append(add_conflicts)
+    builder.ties += [(at, email, "contact for the paper", place) for email in contacts]
+
+
+def _author(entry: _json.Entry) -> Author:
+    names = (_json.value_of(entry, key, str) for key in ("given_name", "first", "family_name", "last"))
+    return Author(
+        name=cells.full_name(*names),
+        # Authors type these freely, and a slip in one must not hold up the whole list.
+        email=_json.value_of(entry, "email", _address_if_any),
+        affiliation=_json.value_of(entry, "affiliation", str),
+    )
+
+
+def _address_if_any(cell: str) -> str:
+    return cells.email(cell) if "@" in cell else ""
+
+
+def _name(record: Record) -> str:
+    return cells.full_name(record.get("first", ""), record.get("last", "")) or record.get("name", "")
+
+
+def _paper(builder: Builder, record: Record, place: Place) -> int:
+    title = record.get("title", "")
+    at = builder.papers.mention(record["paper"], place, may_add=bool(title), title=title)
+    if title and at >= 0 and not builder.papers.entries[at].get("title"):
+        builder.papers.update(at, place, title=title)
+    return at
+
+
+def _reviewer(builder: Builder, record: Record, place: Place) -> int:
+    at = builder.reviewers.mention(record["email"], place)
+    if at >= 0 and not builder.reviewers.entries[at].get("name") and _name(record):
+        builder.reviewers.update(at, place, name=_name(record))
+    return at
+
+
+def _outside_reviewer(builder: Builder, record: Record, place: Place) -> int:
+    """External reviewers write reviews without being on the committee, and are to get no more papers."""
+    if builder.reviewers.is_open or record["email"] in builder.reviewers.positions:
+        return _reviewer(builder, record, place)
+    builder.note(f"{record['email']} is not on the committee, and was added with a maximum load of 0", *place)
+    return builder.reviewers.add_unlisted(
+        record["email"], place, name=_name(record), max_load=0, tags=("external",)
+    )
+
+
+def _add_author(builder: Builder, record: Record, place: Place) -> None:
+    paper = _paper(builder, record, place)
+    if record.get("contact") == "nonauthor":
+        builder.ties.append((paper, record["email"], "contact for the paper", place))
+    else:
+        author = Author(name=_name(record), email=record["email"], affiliation=record["affiliation"])
+        builder.papers.collect(paper, "authors", [author])
+
+
+def _add_topic(builder: Builder, record: Record, place: Place) -> None:
+    topics = [] if record["topic"] == "<none>" else [record["topic"]]
+    builder.papers.collect(_paper(builder, record, place), "topics", topics)
+
+
+def _read_committee(builder: Builder, table: Table, records: Records) -> None:
+    topics = {
+        title: title.partition(":")[2].strip()
+        for title in table.titles
+        if re.match(r"(?i)\s*topic\s*:", title)
+    }
+    columns = [*_COMMITTEE, *(may(title, cells.number) for title in topics)]
+    outsiders = []
+    for record, place in table.records(columns, builder.report):
+        email, roles = record["email"], set(record["roles"].split())
+        if record.get("disabled") or not roles & {"pc", "chair", "unlistedpc"}:
+            outsiders.append(email)
+            continue
+        fields = {
+            field: record[field] for field in ("affiliation", "orcid", "collaborators") if field in record
+        }
+        fields["tags"] = (
+            *(tag.partition("#")[0] for tag in record.get("tags", "").split()),
+            *roles & {"chair"},
+        )
+        at = builder.reviewers.define(email, place, name=_name(record), **fields)
+        if (preferred := record.get("preferred")) and preferred not in builder.reviewers.positions:
+            known = builder.reviewers.entries[at].get("emails", ())
+            builder.reviewers.update(at, place, emails=(*known, email, preferred))
+        if topics:
+            liked = sorted(
+                (title for title in topics if (record[title] or 0) > 0), key=lambda title: -record[title]
+            )
+            builder.reviewers.collect(at, "topics", [topics[title] for title in liked])
+    builder.reviewers.left_out.update(outsiders)
+    if outsiders:
+        builder.note(
+            f"left out {named('user', outsiders)}: disabled, or not on the committee", table.sheet.name
+        )
+
+
+def _preference(cell: str) -> float:
+    """A number, perhaps with a letter for expertise after it."""
+    word = cells.words(cell)
+    if word in ("conflict", "c"):
+        return _CONFLICT_PREFERENCE
+    return 0 if word == "none" else cells.number(cell.strip().rstrip("XYZxyz")) or 0
+
+
+def _add_preferences(builder: Builder, rows: Sequence[tuple[int, int, float, Place]]) -> None:
+    """Everyone has a scale of their own, so eager is the upper half of the reviewer's positive range."""
+    keenest: dict[int, float] = {}
+    for _, reviewer, preference, _ in rows:
+        keenest[reviewer] = max(keenest.get(reviewer, 0), preference)
+    for paper, reviewer, preference, place in rows:
+        if preference <= _CONFLICT_PREFERENCE:
+            level = cells.CONFLICT
+        elif preference > 0:
+            level = Bid.EAGER if preference > keenest[reviewer] / 2 else Bid.WILLING
+        else:
+            level = Bid.UNWILLING if preference < 0 else NO_BID
+        builder.add_bid(paper, reviewer, level, place)
+
+
+def _read_preferences(builder: Builder, table: Table, records: Records) -> None:
+    if not table.has("email"):
+        raise table.sheet.error(
+            'it does not say whose preferences these are; download "PC review preferences"'
+        )
+    rows = []
+    for record, place in records:
+        pair = _paper(builder, record, place), _reviewer(builder, record, place)
+        if "conflict" in record.get("conflict", "").split():
+            builder.conflicts.add(*pair, "declared", place)
+        rows.append((*pair, record["preference"], place))
+    _add_preferences(builder, rows)
+
+
+def _add_conflict(builder: Builder, record: Record, place: Place) -> None:
+    pair = _paper(builder, record, place), _reviewer(builder, record, place)
+    builder.conflicts.add(*pair, record["reason"] or "declared", place)
+
+
+def _read_actions(builder: Builder, table: Table, records: Records) -> None:
+    """The current assignment comes as a script of actions, like an upload."""
+    preferences = []
+    for record, place in records:
+        action = record["action"].replace(" ", "")
+        paper = _paper(builder, record, place)
+        if action in _IDLE_ACTIONS:
+            continue
+        try:
+            record["email"] = cells.address(record["email"])
+        except ValueError as error:
+            builder.report(Fault(cell_cause("email", record["email"], error), *place))
+            continue
+        if action in ("pref", "preference"):
+            preferences.append((paper, _reviewer(builder, record, place), record.get("preference", 0), place))
+        elif action == "conflict":
+            _add_conflict(builder, {"reason": ""} | record, place)
+        elif action and (role := _REVIEW_ACTIONS.get(action.removesuffix("review"))):
+            find = _outside_reviewer if action.startswith("external") else _reviewer
+            builder.assignment.add(paper, find(builder, record, place), {"role": role}, place)
+        else:
+            builder.report(Fault(f'the action "{action[:60]}" is not known', *place))
+    _add_preferences(builder, preferences)
+
+
+def _read_reviews(builder: Builder, table: Table, records: Records) -> None:
+    if not table.has("email"):
+        raise table.sheet.error("it does not name the reviewers; download it as an administrator")
+    fixed = {column.find(table.keys) for column in _REVIEWS}
+    answers: dict[str, set[str]] = {
+        t: set() for at, t in enumerate(table.titles) if at not in fixed and t.strip()
+    }
+    for record, _ in table.records([need(title, str.strip) for title in answers], lambda fault: None):
+        for title, answer in record.items():
+            answers[title].add(answer[:20])
+    graded = {title: given - {""} for title, given in answers.items() if any(map(_is_grade, given))}
+    questions = [title for title, given in graded.items() if 2 * sum(map(_is_grade, given)) > len(given)]
+    columns = [
+        need(
+            field,
+            partial(_grade, max(filter(str.isalpha, filter(_is_grade, graded[title])), default="")),
+            title,
+        )
+        for field, title in choose_questions(builder, questions, table.sheet.name).items()
+    ]
+    for record, place in table.records([*_REVIEWS, *columns], builder.report):
+        pair = _paper(builder, record, place), _outside_reviewer(builder, record, place)
+        builder.reviews.add(*pair, {column.field: record[column.field] for column in columns}, place)
+
+
+def _is_grade(answer: str) -> bool:
+    return cells.is_number(answer) or bool(re.fullmatch("[A-Z]", answer))
+
+
+def _grade(worst_letter: str, cell: str) -> float | None:
+    """Letters run from the best down, so the worst one given counts 1 and better ones more."""
+    if worst_letter and re.fullmatch("[A-Z]", cell.strip()):
+        return float(ord(worst_letter) - ord(cell.strip()) + 1)
+    return cells.number(cell)
+
+
+_PAPER = [need("paper", cells.serial, "paper", "pid"), may("title", cells.text)]
+_NAME = [may("first", cells.text, "given_name", "first"), may("last", cells.text, "family_name", "last")]
+_EMAIL = need("email", cells.address)
+_ANY_EMAIL = replace(_EMAIL, required=False)
+_COMMITTEE = [
+    *_NAME,
+    _EMAIL,
+    need("roles", cells.words),
+    *(may(name, cells.text) for name in ["affiliation", "orcid", "tags"]),
+    may("collaborators", cells.lines),
+    may("disabled", lambda cell: cells.words(cell) not in ("", "no", "0", "false")),
+    may("preferred", cells.email, "preferred_email"),
+    may("", str, "follow"),
+]
+_AUTHORS = [
+    *_PAPER,
+    *_NAME,
+    need("email", _address_if_any),
+    need("affiliation", cells.text),
+    may("contact", cells.words, "iscontact"),
+]
+_PREFERENCES = [
+    *_PAPER,
+    *_NAME,
+    _ANY_EMAIL,
+    need("preference", _preference),
+    may("conflict", cells.words, "conflict", "notes"),
+]
+_CONFLICTS = [*_PAPER, *_NAME, _EMAIL, need("reason", cells.text, "conflicttype")]
+_ACTIONS = [
+    *_PAPER,
+    need("action", cells.words),
+    need("email", str),
+    may("preference", _preference),
+    may("reason", cells.text, "conflicttype"),
+]
+_REVIEWS = [
+    *_PAPER,
+    need("", str, "review", "reviewername"),
+    may("name", cells.text, "reviewername"),
+    _ANY_EMAIL,
+    may("", str, "decision"),
+]
+
+LAYOUTS = [
+    Layout("HotCRP", "committee", Stage.LISTS, _COMMITTEE, _read_committee),
+    Layout("HotCRP", "authors", Stage.DETAILS, _AUTHORS, each(_add_author)),
+    Layout("HotCRP", "topics", Stage.DETAILS, [*_PAPER, need("topic", cells.text)], each(_add_topic)),
+    Layout("HotCRP", "preferences", Stage.LINKS, _PREFERENCES, _read_preferences),
+    Layout("HotCRP", "conflicts", Stage.LINKS, _CONFLICTS, each(_add_conflict)),
+    Layout("HotCRP", "assignment", Stage.LINKS, _ACTIONS, _read_actions),
+    Layout("HotCRP", "reviews", Stage.LINKS, _REVIEWS, _read_reviews),
+]

@@ -1,0 +1,72 @@
+"""Reads JSON and JSON Lines as numbered entries, and their values as the types that are expected."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+from chairside._errors import Fault
+from chairside.formats._builder import Builder
+from chairside.formats._files import InputFile
+from chairside.formats._table import Place, Reader, cell_cause
+
+Entry = dict[str, Any]
+Entries = list[tuple[int, Any]]
+"""Each with its line in JSON Lines, or its place in an array."""
+
+
+def entries_of(file: InputFile, text: str) -> Entries:
+    line = 0
+    try:
+        try:
+            whole = json.loads(text)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            entries = []
+            for line, content in enumerate(text.split("\n"), start=1):
+                if content.strip():
+                    entries.append((line, json.loads(content)))
+            return entries
+    except (ValueError, RecursionError) as error:
+        cause = f"the JSON is damaged or cut short ({getattr(error, 'msg', error)})"
+        raise file.error(cause, line or getattr(error, "lineno", None)) from error
+    return list(enumerate(whole if isinstance(whole, list) else [whole], start=1))
+
+
+def read_each(
+    builder: Builder, file: InputFile, entries: Entries, add: Callable[[Entry, Place], None]
+) -> int:
+    for row, entry in entries:
+        try:
+            if not isinstance(entry, dict):
+                raise ValueError("this entry is not a JSON object")
+            add(entry, (file.name, row))
+        except ValueError as error:
+            builder.report(Fault(str(error), file.name, row))
+    return len(entries)
+
+
+def as_text(value: Any, name: str) -> str:
+    if isinstance(value, dict | list):
+        raise ValueError(f"{name} must be text or a number")
+    text = "" if value is None else str(value)
+    return text.replace("\0", "").encode(errors="replace").decode().strip()
+
+
+def value_of(entry: Entry, key: str, read: Reader) -> Any:
+    text = as_text(entry.get(key), key)
+    try:
+        return read(text)
+    except ValueError as error:
+        raise ValueError(cell_cause(key, text, error)) from error
+
+
+def list_of(entry: Entry, key: str, kind: type = object) -> list[Any]:
+    values = entry.get(key) or []
+    if not isinstance(values, list) or not all(isinstance(value, kind) for value in values):
+        raise ValueError(f"{key} must be a list{' of objects' if kind is dict else ''}")
+    return values
+
+
+def texts_of(entry: Entry, key: str) -> list[str]:
+    return [as_text(value, key) for value in list_of(entry, key)]

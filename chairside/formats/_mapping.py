@@ -1,0 +1,152 @@
+"""Reads any table as one of the plain files, by a mapping of its columns and values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+
+from chairside._errors import Fault
+from chairside.formats import _cells as cells
+from chairside.formats import _cmt_links, _plain
+from chairside.formats._builder import Builder
+from chairside.formats._layout import Layout, Records, Source
+from chairside.formats._sheets import Sheet
+from chairside.formats._table import Column, Reader, Table, cell_cause, column_key
+
+ACROSS = "(the column headings)"
+"""In place of a column: the table is a grid, whose other columns are headed by papers or by reviewers."""
+
+KINDS = {layout.kind: layout for layout in _plain.LAYOUTS}
+GRID_VALUES = {"bids": "bid", "scores": "score", "conflicts": "reason"}
+"""The kinds that a grid can hold, with the field that its cells give."""
+
+_SAMPLE_ROWS = 5
+_MOST_VALUES = 30
+
+
+@dataclass(frozen=True)
+class TableMapping:
+    """Applies to every table with this `header`. `columns` gives a title for each field of the plain `kind`.
+
+    `values` says, for a field, what the table's own words mean in the plain file's words.
+    """
+
+    header: tuple[str, ...]
+    kind: str
+    columns: Mapping[str, str]
+    values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def source(self, sheet: Sheet) -> Source | None:
+        wanted = header_key(self.header)
+        for row, titles in sheet.top:
+            if header_key(titles) == wanted:
+                return replace(self._layout(), system="mapped").source(Table(sheet, titles, row))
+        return None
+
+    def _layout(self) -> Layout:
+        plain = KINDS[self.kind]
+        columns = {
+            column.field: replace(
+                column, titles=(self.columns.get(column.field, ""),), read=self._reader(column)
+            )
+            for column in plain.columns
+        }
+        if ACROSS in self.columns.values():
+            side, across = (
+                ("paper", "reviewer") if self.columns["reviewer"] == ACROSS else ("reviewer", "paper")
+            )
+            return _grid_layout(plain, columns[side], columns[across], columns[GRID_VALUES[self.kind]])
+        return replace(plain, columns=[column for column in columns.values() if column.titles[0]])
+
+    def _reader(self, column: Column) -> Reader:
+        meanings = {cells.words(word): meaning for word, meaning in self.values.get(column.field, {}).items()}
+        if not meanings:
+            return column.read
+        return lambda cell: column.read(meanings.get(cells.words(cell), cell))
+
+
+def header_key(titles: tuple[str, ...] | list[str]) -> list[str]:
+    return sorted(filter(None, map(column_key, titles)))
+
+
+def _grid_layout(plain: Layout, side: Column, across: Column, value: Column) -> Layout:
+    def cells_of(builder: Builder, table: Table) -> Records:
+        name, at = table.sheet.name, side.find(table.keys) or 0
+        read = lru_cache(1 << 12)(value.read)
+        headed = [place for place, title in enumerate(table.titles) if place != at and title.strip()]
+        # Beside addresses or numbers, other headings are descriptions such as the title.
+        like_ids = [
+            place for place in headed if "@" in table.titles[place] or cells.is_serial(table.titles[place])
+        ]
+        headings = {
+            place: across.read(table.titles[place][: cells.MAX_ID_LENGTH]) for place in like_ids or headed
+        }
+        for row, given in table.rows():
+            given = given + [""] * (len(table.titles) - len(given))
+            place = at
+            try:
+                if "".join(given[len(table.titles) :]).strip():
+                    raise ValueError("is in a row with more cells than columns")
+                key = side.read(given[at])
+                for place, heading in headings.items():
+                    if given[place].strip() and (plain.kind != "conflicts" or _is_marked(given[place])):
+                        yield (
+                            {side.field: key, across.field: heading, value.field: read(given[place])},
+                            (name, row),
+                        )
+            except ValueError as error:
+                builder.report(Fault(cell_cause(table.titles[place], given[place], error), name, row))
+
+    def read_grid(builder: Builder, table: Table, records: Records) -> None:
+        assert plain.read
+        plain.read(builder, table, cells_of(builder, table))
+
+    return replace(plain, columns=[], read=read_grid)
+
+
+def _is_marked(cell: str) -> bool:
+    return cells.words(cell) not in ("0", "no", "n", "false")
+
+
+def cmt_grid(sheet: Sheet) -> Source | None:
+    """A row for each paper and a column for each address, as old CMT gives its matching scores."""
+    for row, titles in sheet.top:
+        keys = [key for key in map(column_key, titles) if key and key != "papertitle"]
+        if keys[:1] == ["paperid"] and len(keys) > 1 and all("@" in key for key in keys[1:]):
+            table = Table(sheet, titles, row)
+            if sheet.is_named(r"\bbids?\b"):
+                kind, read = "bids", _cmt_links.worded_bid
+            elif sheet.is_named("conflict|assign"):
+                return None
+            else:
+                kind, read = "scores", _cmt_links.score
+            side, across, value = KINDS[kind].columns
+            side = replace(side, titles=("Paper ID",))
+            return replace(
+                _grid_layout(KINDS[kind], side, across, replace(value, read=read)), system="CMT"
+            ).source(table)
+    return None
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Enough of a table to map it. `values` holds each column's different cells, unless they are many."""
+
+    titles: list[str]
+    rows: list[list[str]]
+    values: list[list[str]]
+
+    @classmethod
+    def of(cls, table: Table, rows: Iterator[tuple[int, list[str]]]) -> Sample:
+        first: list[list[str]] = []
+        seen: list[dict[str, None]] = [{} for _ in table.titles]
+        for _, given in rows:
+            if len(first) < _SAMPLE_ROWS:
+                first.append([cell[:80] for cell in given])
+            for values, cell in zip(seen, given, strict=False):
+                if len(values) <= _MOST_VALUES and cell.strip():
+                    values[cell.strip()[:80]] = None
+        return cls(
+            table.titles, first, [list(values) if len(values) <= _MOST_VALUES else [] for values in seen]
+        )

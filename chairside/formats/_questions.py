@@ -1,0 +1,40 @@
+"""Finds the score and the confidence among a review form's questions, which each conference words anew."""
+
+import re
+from collections.abc import Sequence
+
+from chairside._errors import Fault, InputError
+from chairside._wording import listed
+from chairside.formats._builder import Builder
+
+_PATTERNS = {
+    "confidence": ["confiden", "expertise|^revexp$|familiar|knowledge"],
+    "score": ["overall|^ovemer$", "recommend|decision|accept", "rating|score|evaluation|merit"],
+}
+
+
+def choose_questions(builder: Builder, questions: Sequence[str], file: str) -> dict[str, str]:
+    """The question for "score" and for "confidence", where there is one. The choice is noted."""
+    chosen: dict[str, str] = {}
+    for field, words in builder.question_words.items():
+        matches = [question for question in questions if words.casefold() in question.casefold()]
+        if len(matches) != 1:
+            cause = f'"{words}" must pick out one of the scored questions: {_quoted(questions)}'
+            raise InputError(Fault(cause, file))
+        chosen[field] = matches[0]
+    for field in [field for field in _PATTERNS if field not in chosen]:
+        free = [question for question in questions if question not in chosen.values()]
+        matches = [q for pattern in _PATTERNS[field] for q in free if re.search(pattern, q, re.IGNORECASE)]
+        if matches or (field == "score" and len(free) == 1):
+            chosen[field] = (matches or free)[0]
+    said = [
+        f"the {field} is {_quoted([chosen[field]])}" if field in chosen else f"no {field} was found"
+        for field in sorted(_PATTERNS, reverse=True)
+    ]
+    others = [question for question in questions if question not in chosen.values()]
+    builder.note(", ".join(said) + (f"; not used: {_quoted(others)}" if others else ""), file)
+    return chosen
+
+
+def _quoted(questions: Sequence[str]) -> str:
+    return listed([f'"{" ".join(question.split())[:60]}"' for question in questions]) or "there are none"

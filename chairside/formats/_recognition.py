@@ -1,0 +1,222 @@
+"""Decides what each file is, from its content and, where two kinds look alike, its name."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from chairside._wording import listed
+from chairside.formats import _cells as cells
+from chairside.formats import (
+    _cmt_links,
+    _cmt_lists,
+    _easychair,
+    _hotcrp,
+    _json,
+    _openreview,
+    _plain,
+    _preflib,
+)
+from chairside.formats._builder import Builder
+from chairside.formats._files import InputFile, name_words
+from chairside.formats._layout import Layout, Source, Stage, passed_over
+from chairside.formats._mapping import TableMapping, cmt_grid
+from chairside.formats._sheets import Sheet, binary_sheets, text_readings, xml_sheets
+from chairside.formats._table import Table
+
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xls", ".xlsx", ".xlsm", ".ods"}
+_DATA_SUFFIXES = _TABLE_SUFFIXES | {".cat", ".npy", ".xml", ".json", ".jsonl"}
+
+# Where two systems know as many of a table's columns, the earlier one has it.
+_WITH_HEADER = [
+    *_plain.LAYOUTS,
+    _plain.REVIEWERS_BY_EMAIL,
+    *_cmt_lists.LAYOUTS,
+    *_cmt_links.LAYOUTS,
+    *_easychair.LAYOUTS,
+    *_hotcrp.LAYOUTS,
+    *_openreview.LAYOUTS,
+    *_preflib.LAYOUTS,
+]
+_HEADERLESS = [*_easychair.HEADERLESS, *_cmt_links.HEADERLESS, *_openreview.HEADERLESS]
+_OPEN_HEADER = "tpms|relevance|^conflicts$|^assignments$"
+_MAY_BE_EMPTY = [
+    *_easychair.HEADERLESS,
+    *(each for each in _openreview.HEADERLESS if each.kind == "constraints"),
+]
+
+
+def sources_of(file: InputFile, mappings: Sequence[TableMapping]) -> list[Source]:
+    is_aside = re.fullmatch("read ?me|licen[cs]e", name_words(file.path.stem))
+    if not file.named_by_user and (file.suffix not in _DATA_SUFFIXES or is_aside):
+        return [passed_over(file.name)]
+    head = file.head(8)
+    if head.startswith(b"\x93NUMPY"):
+        return [Source(file.name, "scores", Stage.EXTRAS, partial(_plain.read_matrix, file))]
+    if head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _workbook_sources(binary_sheets(file), mappings)
+    text = file.read_text()
+    start = text[:2000].lstrip()
+    if not text.strip():
+        return [_empty_source(file)]
+    if _preflib.is_preflib(file, text):
+        return [Source(file.name, "PrefLib bids", Stage.LISTS, partial(_preflib.read_preflib, file, text))]
+    if start.startswith("<") and re.search(r"<(\w+:)?Workbook\b", start):
+        return _workbook_sources(xml_sheets(file, text), mappings)
+    if start.startswith("<") and (file.suffix not in _TABLE_SUFFIXES or re.match(r"<[?!]|<\w+>\s*<", start)):
+        return [
+            _cmt_links.xml_source(file, text)
+            or _foreign(file, "XML is neither CMT's bids nor its assignment")
+        ]
+    if re.match(r'\{\s*["}]|\[\s*[{\]]', start) or file.suffix in (".json", ".jsonl"):
+        entries = _json.entries_of(file, text)
+        source = _hotcrp.json_source(file, entries) or _openreview.json_source(file, entries)
+        return [source or _foreign(file, "JSON is neither HotCRP's papers nor OpenReview's notes or edges")]
+    if re.search(r"^\*{3,}\s*PAPER \d+", text[:5000], re.MULTILINE):
+        return [_foreign(file, "list of reviews has no addresses; use EasyChair's data download")]
+    readings = text_readings(file, text)
+    for recognise in (partial(_with_header, mappings=mappings), _without_header):
+        for sheet in readings:
+            if source := recognise(sheet):
+                return [source]
+    return [_unrecognised(readings[0])]
+
+
+def _foreign(file: InputFile, cause: str) -> Source:
+    if file.named_by_user:
+        raise file.error(f"this {cause}")
+    return passed_over(file.name)
+
+
+def _empty_source(file: InputFile) -> Source:
+    """Files without a header are empty when there is nothing to report."""
+    if _openreview.is_archive(file) and (source := _openreview.json_source(file, [])):
+        return source
+    sheet = Sheet(file, lambda: iter(()))
+    for layout in _MAY_BE_EMPTY:
+        if sheet.is_named(layout.named) and file.path.stem.lower() != "conflicts":
+            return layout.source(Table(sheet, [], 0, has_header=False))
+    raise file.error("the file is empty")
+
+
+def _workbook_sources(sheets: list[Sheet], mappings: Sequence[TableMapping]) -> list[Source]:
+    found = [_with_header(sheet, mappings) or _without_header(sheet) for sheet in sheets]
+    if not any(found):
+        return [_unrecognised(sheet) for sheet in sheets]
+    return [source or _other_sheet(sheet) for source, sheet in zip(found, sheets, strict=True)]
+
+
+def _other_sheet(sheet: Sheet) -> Source:
+    def read(builder: Builder) -> int:
+        builder.note("this sheet was not recognised, and is not used", sheet.name)
+        return 0
+
+    return Source(sheet.name, "", Stage.EXTRAS, read, _likeliest_table(sheet))
+
+
+def _likeliest_table(sheet: Sheet) -> Table:
+    row, titles = max(sheet.top, key=lambda row: sum(bool(cell.strip()) for cell in row[1]))
+    return Table(sheet, titles, row)
+
+
+def _refused(table: Table, cause: str) -> Source:
+    def read(builder: Builder) -> int:
+        raise table.sheet.error(cause, table.header_row)
+
+    return Source(table.sheet.name, "", Stage.LISTS, read, table)
+
+
+def _unrecognised(sheet: Sheet) -> Source:
+    if not sheet.top:
+        raise sheet.error("the file is empty")
+    table = _likeliest_table(sheet)
+    named = [layout for layout in _WITH_HEADER if sheet.is_named(layout.named)]
+    closest = max(named, key=lambda layout: len(layout.known_columns(table.keys)), default=None)
+    if closest and closest.missing(table.keys):
+        return _lacking(table, closest)
+    return _refused(
+        table,
+        "its columns are not those of CMT, EasyChair, HotCRP or OpenReview, "
+        "and a plain file needs the column id, or the columns paper and reviewer",
+    )
+
+
+def _lacking(table: Table, layout: Layout) -> Source:
+    return _refused(
+        table, f"as {layout.label}, it needs a header row with {listed(layout.missing(table.keys))}"
+    )
+
+
+def _with_header(sheet: Sheet, mappings: Sequence[TableMapping]) -> Source | None:
+    for mapping in mappings:
+        if source := mapping.source(sheet):
+            return source
+    if source := cmt_grid(sheet):
+        return source
+    for row, titles in sheet.top:
+        table = Table(sheet, titles, row)
+        if fitting := [layout for layout in _WITH_HEADER if not layout.missing(table.keys)]:
+            is_ragged = any(len(_filled(given)) > len(titles) for _, given in sheet.top)
+            return (is_ragged and len(titles) == 2 and _without_header(sheet)) or _best(table, fitting)
+    return None
+
+
+def _best(table: Table, fitting: list[Layout]) -> Source | None:
+    """The system that knows most of the columns; within it, the name decides, and then the columns."""
+
+    def known(layout: Layout) -> int:
+        return len(layout.known_columns(table.keys))
+
+    sheet = table.sheet
+    possible = [layout for layout in fitting if sheet.is_named(layout.named) or layout.unnamed(table)]
+    if not possible:
+        return _refused(table, _rename_advice(fitting))
+    system = max(possible, key=known).system
+    possible = [layout for layout in possible if layout.system == system]
+    named = [layout for layout in possible if sheet.is_named(layout.named)]
+    best = [layout for layout in named or possible if known(layout) == max(map(known, named or possible))]
+    if not named:
+        # A file that is called bids and lacks the column must not pass for something else.
+        for layout in _WITH_HEADER:
+            is_called_so = sheet.file.path.stem.lower() == layout.kind if not system else not best[0].read
+            if (
+                is_called_so
+                and layout.system == system
+                and layout not in fitting
+                and sheet.is_named(layout.named)
+            ):
+                return _lacking(table, layout)
+    if len({layout.kind for layout in best}) > 1:
+        return _refused(table, _rename_advice(best))
+    return best[0].source(table)
+
+
+def _rename_advice(layouts: list[Layout]) -> str:
+    kinds = " or ".join(dict.fromkeys(f'"{layout.kind}"' for layout in layouts if layout.read))
+    return f"its columns do not say what it holds; rename it to {kinds}"
+
+
+def _filled(row: list[str]) -> list[str]:
+    last = max((at for at, cell in enumerate(row) if cell.strip()), default=0)
+    return row[: last + 1]
+
+
+def _without_header(sheet: Sheet) -> Source | None:
+    """The data start at the first row, or under rows of mere words: a title, or a header that varies."""
+    for number, row in sheet.top[:5]:
+        first = _filled(row)
+        fitting = [layout for layout in _HEADERLESS if layout.first_row and layout.first_row(first)]
+        tables = [
+            Table(sheet, [column.titles[0] for column in layout.columns], number - 1, has_header=False)
+            for layout in fitting
+        ]
+        found = list(zip(fitting, tables, strict=True))
+        chosen = [pair for pair in found if sheet.is_named(pair[0].named)]
+        chosen = chosen or [(layout, table) for layout, table in found if layout.unnamed(table)]
+        if chosen and any(len(given) > 1 for _, given in sheet.top):
+            return chosen[0][0].source(chosen[0][1])
+        if len(first) > 1 and any(cells.is_number(cell) or "@" in cell or "~" in cell for cell in first):
+            return None
+        # Under a header of its own, only a table whose system leaves the header open is read by position.
+        if len(first) > 1 and sum(map(bool, first)) > 1 and not sheet.is_named(_OPEN_HEADER):
+            return None
+    return None
