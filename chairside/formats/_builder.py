@@ -25,7 +25,7 @@ from chairside._pairs import Pairs
 from chairside._scores import Scores
 from chairside._wording import counted, named
 from chairside.formats import _limits as limits
-from chairside.formats._cells import CONFLICT
+from chairside.formats._cells import CONFLICT, is_address
 from chairside.formats._register import ABSENT, Register
 from chairside.formats._table import Place
 
@@ -240,14 +240,13 @@ def _paper(entry: dict[str, Any]) -> Paper:
         else author
         for author in entry.get("authors", ())
     )
-    return Paper(
-        **_with_plain_lists(entry) | {"authors": authors, "track": _list_item(entry.get("track", ""))}
-    )
+    track = _list_item(entry.get("track", ""))
+    return replace(Paper(**_with_plain_lists(entry)), authors=authors, track=track)
 
 
 def _reviewer(entry: dict[str, Any]) -> Reviewer:
-    own = [entry["id"]] if "@" in entry["id"] else []
+    own = [entry["id"]] if is_address(entry["id"]) else []
     emails = tuple(dict.fromkeys([*entry.get("emails", ()), *own]))
-    return Reviewer(
-        **_with_plain_lists(entry) | {"emails": emails, "role": entry.get("role") or Role.REVIEWER}
+    return replace(
+        Reviewer(**_with_plain_lists(entry)), emails=emails, role=entry.get("role") or Role.REVIEWER
     )

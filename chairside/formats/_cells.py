@@ -88,6 +88,10 @@ def full_name(*parts: str) -> str:
     return " ".join(filter(None, parts))
 
 
+def is_address(value: str) -> bool:
+    return len(value) <= MAX_ID_LENGTH and bool(re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", value))
+
+
 def address(cell: str) -> str:
     """An email address that must be there."""
     if not cell.strip():
@@ -97,7 +101,7 @@ def address(cell: str) -> str:
 
 def email(cell: str) -> str:
     address = text(cell).lower()
-    if address and (len(address) > MAX_ID_LENGTH or not re.fullmatch(r"[^@\s,;<>]+@[^@\s,;<>]+", address)):
+    if address and not is_address(address):
         raise ValueError("is not an email address; separate several addresses with semicolons")
     return address
 

@@ -14,7 +14,7 @@ from chairside.formats._builder import Builder
 from chairside.formats._files import InputFile
 from chairside.formats._layout import Layout, Records, Source, Stage, each
 from chairside.formats._questions import choose_questions
-from chairside.formats._table import Place, Record, Table, cell_cause, may, need
+from chairside.formats._table import Place, Reader, Record, Table, cell_cause, may, need
 
 _CONFLICT_PREFERENCE = -100
 _REVIEW_ACTIONS = {
@@ -40,7 +40,7 @@ def _add_paper(builder: Builder, entry: _json.Entry, place: Place) -> None:
         builder.papers.left_out.add(paper_id)
         builder.note(f"HotCRP did not export paper {paper_id}: {_json.value_of(entry, 'error', str)}", *place)
         return
-    readers = {
+    readers: dict[str, tuple[str, Reader]] = {
         "title": ("title", str),
         "abstract": ("abstract", str),
         "track": ("submission_class", str),
@@ -148,7 +148,7 @@ def _read_committee(builder: Builder, table: Table, records: Records) -> None:
         if record.get("disabled") or not roles & {"pc", "chair", "unlistedpc"}:
             outsiders.append(email)
             continue
-        fields = {
+        fields: Record = {
             field: record[field] for field in ("affiliation", "orcid", "collaborators") if field in record
         }
         fields["tags"] = (

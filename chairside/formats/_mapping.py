@@ -115,6 +115,7 @@ def cmt_grid(sheet: Sheet) -> Source | None:
         keys = [key for key in map(column_key, titles) if key and key != "papertitle"]
         if keys[:1] == ["paperid"] and len(keys) > 1 and all("@" in key for key in keys[1:]):
             table = Table(sheet, titles, row)
+            read: Reader
             if sheet.is_named(r"\bbids?\b"):
                 kind, read = "bids", _cmt_links.worded_bid
             elif sheet.is_named("conflict|assign"):

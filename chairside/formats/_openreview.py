@@ -124,7 +124,7 @@ def _content(note: _json.Entry) -> _json.Entry:
 
 def _add_note(builder: Builder, note: _json.Entry, place: Place) -> None:
     content = _content(note)
-    fields = {
+    fields: Record = {
         key: _json.value_of(content, key, str) for key in ("title", "abstract", "track") if key in content
     }
     if "venueid" in content or note.get("ddate"):

@@ -77,10 +77,12 @@ class Table:
         name, width = self.sheet.name, len(self.titles)
         present = []
         for column in columns:
-            if (at := column.find(self.keys)) is not None:
-                if self.keys.count(self.keys[at]) > 1:
-                    raise self.sheet.error(f'the column "{self.titles[at]}" appears twice', self.header_row)
-                present.append((column.field, at, lru_cache(_REMEMBERED_CELLS)(column.read)))
+            if (found := column.find(self.keys)) is not None:
+                if self.keys.count(self.keys[found]) > 1:
+                    raise self.sheet.error(
+                        f'the column "{self.titles[found]}" appears twice', self.header_row
+                    )
+                present.append((column.field, found, lru_cache(_REMEMBERED_CELLS)(column.read)))
         for row, cells in self.rows():
             if len(cells) < width:
                 cells = cells + [""] * (width - len(cells))
