@@ -110,7 +110,8 @@ class Conflict(ConferenceRow):
     paper = models.ForeignKey(Paper, models.CASCADE, related_name="conflicts")
     person = models.ForeignKey(Person, models.CASCADE, related_name="conflicts")
     kind = models.CharField(max_length=20)
-    reason = models.TextField()
+    reason = models.TextField(help_text="It can name authors, so only chairs may see it.")
+    possible = models.BooleanField(db_default=False, help_text="Detected, on evidence that may mislead.")
     dismissed_at = models.DateTimeField(null=True)
     dismissed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 

@@ -12,9 +12,7 @@ def scores_of(conference: Conference, roster: Roster) -> chairside.Scores | None
 
 
 def citations_of(roster: Roster) -> chairside.Pairs:
-    return roster.pairs(
-        (paper, reviewer, 1) for paper, reviewer in Citation.objects.values_list("paper", "reviewer")
-    )
+    return roster.pairs(Citation.objects.values_list("paper", "reviewer", "strength"), float)
 
 
 def publications_of(roster: Roster) -> list[chairside.Publication]:
