@@ -52,6 +52,8 @@ def apply_change(
     undoes: Change | None = None,
 ) -> Change | None:
     """Give pairs new states, or raise `Refused`. None means that they had those states already."""
+    if draft.published_at:
+        raise Refused("A published version is frozen. Edit the draft that it came from, and publish again.")
     lock(draft)
     paper_ids = {paper for paper, _ in states}
     if not paper_ids <= set(among(access.papers(), "pk", paper_ids).values_list("pk", flat=True)):

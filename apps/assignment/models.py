@@ -2,6 +2,7 @@ from enum import IntFlag
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from apps.accounts.models import User
 from apps.conferences.models import ConferenceRow, Paper, Person
@@ -30,6 +31,7 @@ class Draft(ConferenceRow):
     options = models.JSONField(default=dict, help_text="Of its latest solve, by which its pairs are judged.")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     updated_at = models.DateTimeField(auto_now=True)
+    published_at = models.DateTimeField(null=True, help_text="Set on the frozen copy that publishing makes.")
 
     def get_absolute_url(self) -> str:
         return reverse("assignment:papers", args=[self.conference.slug, self.pk])
@@ -68,6 +70,44 @@ class PairChange(ConferenceRow):
     reviewer = models.ForeignKey(Person, models.CASCADE, related_name="+")
     before = models.SmallIntegerField()
     after = models.SmallIntegerField()
+
+
+class MergedPaper(ConferenceRow):
+    """The source's changes to this paper, up to `version`, were settled in a merge into the target."""
+
+    source = models.ForeignKey(Draft, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Draft, models.CASCADE, related_name="+")
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+    change = models.ForeignKey(Change, models.CASCADE, null=True, related_name="+")
+
+
+class Note(ConferenceRow):
+    """On a paper or, with a reviewer, on a pair. All drafts share it."""
+
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="+")
+    reviewer = models.ForeignKey(Person, models.CASCADE, null=True, related_name="+")
+    text = models.TextField()
+    author_name = models.CharField(max_length=200, help_text="Kept as text, since notes travel in files.")
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(default=timezone.now)
+
+
+class Checked(ConferenceRow):
+    """A chair has looked at an item of the work queue. It comes back when its pairs change."""
+
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="checks")
+    finding = models.CharField(max_length=30)
+    subject = models.BigIntegerField(help_text="The id of the paper or the reviewer, as the finding has it.")
+    fingerprint = models.BigIntegerField()
+
+
+class Approval(ConferenceRow):
+    """A chair's consent to publishing the part of one version that they can see."""
+
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="approvals")
+    version = models.PositiveIntegerField()
+    by = models.ForeignKey(User, models.CASCADE, related_name="+")
 
 
 class Run(ConferenceRow):

@@ -1,4 +1,4 @@
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.shortcuts import get_object_or_404
 
 from apps.assignment.models import Change, Draft, PairChange, Run
@@ -6,10 +6,11 @@ from apps.conferences.access import Access
 
 
 def drafts_of(access: Access) -> QuerySet[Draft]:
+    """The most recently edited first, and published versions last."""
     return (
         Draft.objects.filter(conference=access.conference)
         .select_related("conference")
-        .order_by("-updated_at")
+        .order_by(F("published_at").desc(nulls_first=True), "-updated_at")
     )
 
 

@@ -68,9 +68,18 @@ class Access:
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.conference.slug, *args])
 
+    def unrestricted(self) -> "Access":
+        """With nothing hidden. For checks, never for display."""
+        return _Unrestricted(self.membership)
+
     def _hidden(self) -> Q:
         conflicted = Q(pk__in=blocking_conflicts().filter(person=self.membership.person_id).values("paper"))
         return conflicted if self.is_chair else conflicted | ~Q(track__in=self.membership.tracks)
+
+
+class _Unrestricted(Access):
+    def _hidden(self) -> Q:
+        return Q(pk__in=[])
 
 
 def access_to(slug: str, user: User) -> Access:
