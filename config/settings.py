@@ -129,6 +129,7 @@ REST_FRAMEWORK = {
 SPECTACULAR_SETTINGS = {"TITLE": "Chairside", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
 
 REDIS_URL = env.str("REDIS_URL", "")
+EMBEDDING_MODEL = env.str("CHAIRSIDE_MODEL", "")
 
 # docs/profiles.md describes these. An empty address switches a service off.
 BIBLIOGRAPHIC_SERVICES = {

@@ -5,9 +5,13 @@ from apps.profiles.models import Citation, Publication, Signal
 from apps.profiles.signal_files import read_signal
 
 
+def signal_in_use() -> Signal | None:
+    return Signal.objects.order_by("used_at", "pk").last()
+
+
 def scores_of(conference: Conference, roster: Roster) -> chairside.Scores | None:
     """The affinities that assignments use."""
-    signal = Signal.objects.order_by("pk").last()
+    signal = signal_in_use()
     return read_signal(conference, signal, roster) if signal else None
 
 

@@ -10,13 +10,16 @@ from apps.conferences.models import Conference
 from apps.conferences.roster import Roster, positions_in
 from apps.profiles.models import Signal
 from chairside import Scores
-from chairside._arrays import row_blocks
+from chairside._arrays import Ints, row_blocks
 from chairside._scores import ScoreSummary
 
 
+def signal_path(conference: Conference, name: str, ending: str) -> Path:
+    return conference.folder / "signals" / f"{name}.{ending}"
+
+
 def _paths(conference: Conference, name: str) -> tuple[Path, Path]:
-    folder = conference.folder / "signals"
-    return folder / f"{name}.npy", folder / f"{name}.ids.npz"
+    return signal_path(conference, name, "npy"), signal_path(conference, name, "ids.npz")
 
 
 def write_signal(conference: Conference, scores: Scores) -> tuple[str, str]:
@@ -47,15 +50,23 @@ def delete_signal_files(conference: Conference, name: str) -> None:
         path.unlink()
 
 
+def places_in(conference: Conference, signal: Signal, roster: Roster) -> tuple[Ints, Ints]:
+    """The matrix's row for each of the roster's papers and its column for each reviewer, or -1."""
+
+    def places(own: Ints, wanted: Ints) -> Ints:
+        order = np.argsort(own)
+        found = positions_in(own[order], wanted)
+        return np.where(found >= 0, order[found], -1)
+
+    with np.load(_paths(conference, signal.name)[1]) as ids:
+        return places(ids["papers"], roster.paper_ids), places(ids["reviewers"], roster.reviewer_ids)
+
+
 def read_signal(conference: Conference, signal: Signal, roster: Roster) -> Scores:
-    matrix_path, ids_path = _paths(conference, signal.name)
-    with np.load(ids_path) as ids, np.load(matrix_path.with_suffix(".summary.npz")) as stored:
+    matrix_path = _paths(conference, signal.name)[0]
+    with np.load(matrix_path.with_suffix(".summary.npz")) as stored:
         summary = ScoreSummary(
             float(stored["low"]), float(stored["high"]), stored["row_means"], stored["scored_columns"]
         )
-        places = []
-        for own, wanted in ((ids["papers"], roster.paper_ids), (ids["reviewers"], roster.reviewer_ids)):
-            order = np.argsort(own)
-            found = positions_in(own[order], wanted)
-            places.append(np.where(found >= 0, order[found], -1))
-    return Scores._stored(np.load(matrix_path, mmap_mode="r"), places[0], places[1], summary)
+    rows, columns = places_in(conference, signal, roster)
+    return Scores._stored(np.load(matrix_path, mmap_mode="r"), rows, columns, summary)

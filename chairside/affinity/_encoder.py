@@ -33,6 +33,11 @@ class Encoder:
         self._cache = VectorCache(cache) if cache else None
         self._threads = threads or core_count()
 
+    @property
+    def fingerprint(self) -> str:
+        """The same for two encoders exactly if their models' files are."""
+        return self._model.fingerprint.hex()
+
     def missing(self, texts: Sequence[str]) -> list[str]:
         """Those of the texts that are not in the cache, each once."""
         keys = self._keys(texts)

@@ -6,6 +6,7 @@ from chairside._conference import Author, Bid, Conference, Paper, Reviewer
 from chairside._pairs import Pairs
 from chairside.demo._areas import AREAS, Area
 from chairside.demo._people import invented_people
+from chairside.demo._publications import invented_publications
 from chairside.demo._text import title_and_abstract
 
 PAPERS, REVIEWERS = 537, 199
@@ -14,7 +15,7 @@ _APPLIED_FIELDS = {"Applications", "Society"}
 
 
 def generate_conference(seed: int = 0) -> Conference:
-    """A conference of the size of SIGKDD'09, with subject areas, bids and conflicts."""
+    """A conference of the size of SIGKDD'09, with subject areas, bids, conflicts and publications."""
     rng = Random(seed)
     people = invented_people(REVIEWERS + _OTHER_AUTHORS, rng)
     # Supply and demand differ by area, as they do in life, so that some papers are hard to place.
@@ -35,10 +36,12 @@ def generate_conference(seed: int = 0) -> Conference:
     reasons = np.array(
         rng.choices(["recent co-author", "advisor", "personal"], k=len(declared)), dtype=object
     )
+    bids = _bids(papers, reviewers, rng)
     return Conference(
         papers=papers,
         reviewers=reviewers,
-        bids=_bids(papers, reviewers, rng),
+        bids=bids,
+        publications=invented_publications(reviewers, people[REVIEWERS:], rng),
         conflicts=Pairs([paper for paper, _ in declared], [reviewer for _, reviewer in declared], reasons),
     )
 
