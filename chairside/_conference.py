@@ -118,10 +118,13 @@ class AssignedPair:
 
 @dataclass(frozen=True, kw_only=True)
 class Review:
+    """`answers` has the number given to each scored question of the form, by the question's title."""
+
     paper: int
     reviewer: int
     score: float | None = None
     confidence: float | None = None
+    answers: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

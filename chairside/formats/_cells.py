@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 from chairside._conference import NO_BID, Bid, Role
 
@@ -38,6 +39,9 @@ _FLAGS = {
     **dict.fromkeys(["0", "false", "no", "n", ""], False),
 }
 _WHOLE_AS_FLOAT = re.compile(r"(-?\d+)[.,]0")
+_WHOLE_IN_THOUSANDS = re.compile(r"[1-9]\d{0,2}([, ]\d{3})+")
+_WHOLE_WITH_EXPONENT = re.compile(r"-?\d([.,]\d+)?E\+0[0-4]")
+_NOT_AN_ID = re.compile(r"#(N/A|[A-Z/0]+[!?])|(?i:totals?:?)|```.*|\d[.,]\d+E\+\d+")
 _NUMBERED_LABEL = re.compile(r"^\d\s*[-–:.]\s*(?=[^\W\d])")
 _WITHDRAWN = re.compile(r"withdr[ae]w|desk ?reject|deleted")
 _FORMULA_GUARD = re.compile(r"'(?='*[=+\-@\t\r])")
@@ -45,8 +49,14 @@ _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\w.-]*$)")
 
 
 def text(cell: str) -> str:
-    cell = cell.strip().replace("\r\n", "\n").replace("\r", "\n")
+    cell = tidy(cell)
     return cell[1:] if _FORMULA_GUARD.match(cell) else cell
+
+
+def tidy(value: str) -> str:
+    """Text that looks the same is the same, whichever system saved it."""
+    value = value.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", value.replace("\0", "").strip())
 
 
 def as_spreadsheet_text(value: str) -> str:
@@ -56,7 +66,7 @@ def as_spreadsheet_text(value: str) -> str:
 
 def words(cell: str) -> str:
     """A cell as it is compared with a vocabulary."""
-    return " ".join(re.sub(r"(?<=[^\W\d])[_-]", " ", _whole(cell.strip())).casefold().split())
+    return " ".join(re.sub(r"(?<=[^\W\d])[_-]", " ", _whole(_in_ascii(cell.strip()))).casefold().split())
 
 
 def identifier(cell: str) -> str:
@@ -64,6 +74,8 @@ def identifier(cell: str) -> str:
     value = _whole(text(cell))
     if not value:
         raise ValueError("is empty")
+    if _NOT_AN_ID.fullmatch(value):
+        raise ValueError("is something that a spreadsheet left, and not an id")
     if len(value) > MAX_ID_LENGTH:
         raise ValueError(f"is longer than {MAX_ID_LENGTH} characters")
     return value.lower() if "@" in value else value
@@ -111,7 +123,7 @@ def emails(cell: str) -> tuple[str, ...]:
 
 
 def number(cell: str) -> float | None:
-    cell = cell.strip().replace("\N{MINUS SIGN}", "-")
+    cell = _in_ascii(cell.strip())
     if not cell:
         return None
     try:
@@ -139,7 +151,7 @@ def serial(cell: str) -> str:
 
 
 def count(cell: str) -> int | None:
-    cell = re.sub(r"[.,]0{1,2}$", "", cell.strip())
+    cell = re.sub(r"[.,]00$", "", cell.strip() if "," in cell[-4:-3] else _whole(cell.strip()))
     if not cell:
         return None
     if not cell.isdecimal() or len(cell) > 9 or int(cell) > _MAX_COUNT:
@@ -173,6 +185,17 @@ def role(cell: str) -> Role | None:
     return value
 
 
+def _in_ascii(cell: str) -> str:
+    return cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("\N{MINUS SIGN}", "-")
+
+
 def _whole(cell: str) -> str:
-    match = _WHOLE_AS_FLOAT.fullmatch(cell)
-    return match[1] if match else cell
+    """The digits of a whole number, however a spreadsheet wrote it. Anything else stays as it is."""
+    plain = _in_ascii(cell)
+    if match := _WHOLE_AS_FLOAT.fullmatch(plain):
+        return match[1]
+    if _WHOLE_IN_THOUSANDS.fullmatch(plain):
+        return re.sub("[, ]", "", plain)
+    if _WHOLE_WITH_EXPONENT.fullmatch(plain) and (value := float(plain.replace(",", "."))).is_integer():
+        return str(int(value))
+    return plain if plain.removeprefix("-").isdecimal() else cell

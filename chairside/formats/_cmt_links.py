@@ -12,7 +12,7 @@ from chairside.formats._builder import Builder
 from chairside.formats._cmt_lists import PAPER, PERSON, SENIOR_NAME, role_of
 from chairside.formats._files import InputFile, name_words
 from chairside.formats._layout import Layout, Records, Source, Stage, TableReader, each, never
-from chairside.formats._questions import choose_questions
+from chairside.formats._questions import choose_questions, review_fields
 from chairside.formats._table import Place, Record, Table, cell_cause, may, need
 from chairside.formats._xml import elements
 
@@ -73,9 +73,10 @@ def _is_ragged_row(row: list[str]) -> bool:
 def _read_reviews(builder: Builder, table: Table, records: Records) -> None:
     questions = [title for title in table.titles if _SCORED_QUESTION.search(title)]
     chosen = choose_questions(builder, questions, table.sheet.name)
-    columns = [PAPER, PERSON, *(need(field, score, title) for field, title in chosen.items())]
+    columns = [PAPER, PERSON, *(need(title, score) for title in questions)]
     for record, place in table.records(columns, builder.report):
-        builder.reviews.add(*builder.pair(record.pop("paper"), record.pop("reviewer"), place), record, place)
+        pair = builder.pair(record.pop("paper"), record.pop("reviewer"), place)
+        builder.reviews.add(*pair, review_fields(record, chosen), place)
 
 
 def _has_questions(table: Table) -> bool:

@@ -13,7 +13,7 @@ from chairside._errors import Fault
 from chairside.formats import _cells as cells
 from chairside.formats._builder import Builder
 from chairside.formats._layout import Layout, Records, Stage, TableReader, each, never
-from chairside.formats._questions import choose_questions
+from chairside.formats._questions import choose_questions, review_fields
 from chairside.formats._register import ABSENT
 from chairside.formats._table import Column, Place, Record, Table, may, need
 
@@ -189,9 +189,7 @@ def _read_reviews(builder: Builder, table: Table, records: Records) -> None:
     labels = list(dict.fromkeys(label for record, _ in latest.values() for label in record["scores"]))
     chosen = choose_questions(builder, labels, table.sheet.name)
     for pair, (record, place) in latest.items():
-        builder.reviews.add(
-            *pair, {field: record["scores"].get(label) for field, label in chosen.items()}, place
-        )
+        builder.reviews.add(*pair, review_fields(record["scores"], chosen), place)
 
 
 def _has_only_a_pair(table: Table) -> bool:

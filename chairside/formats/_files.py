@@ -71,7 +71,9 @@ class InputFile:
         return self.head(self.size)
 
     def read_text(self) -> str:
-        match = charset_normalizer.from_bytes(self.read_bytes(), cp_isolation=_ENCODINGS, threshold=1).best()
+        matches = charset_normalizer.from_bytes(self.read_bytes(), cp_isolation=_ENCODINGS, threshold=100)
+        # Not the library's own favourite, which for short UTF-8 can be Windows-1252.
+        match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
         if match is None or "\0" in str(match):
             raise self.error("this is not text in UTF-8, UTF-16 or Windows-1252")
         text = str(match).lstrip("\ufeff")

@@ -13,7 +13,7 @@ from chairside.formats import _json
 from chairside.formats._builder import Builder
 from chairside.formats._files import InputFile
 from chairside.formats._layout import Layout, Records, Source, Stage, each
-from chairside.formats._questions import choose_questions
+from chairside.formats._questions import choose_questions, review_fields
 from chairside.formats._table import Place, Reader, Record, Table, cell_cause, may, need
 
 _CONFLICT_PREFERENCE = -100

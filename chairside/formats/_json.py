@@ -1,11 +1,13 @@
 """Reads JSON and JSON Lines as numbered entries, and their values as the types that are expected."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
 from chairside._errors import Fault
 from chairside.formats._builder import Builder
+from chairside.formats._cells import tidy
 from chairside.formats._files import InputFile
 from chairside.formats._table import Place, Reader, cell_cause
 
@@ -23,7 +25,7 @@ def entries_of(file: InputFile, text: str) -> Entries:
             if error.msg != "Extra data":
                 raise
             entries = []
-            for line, content in enumerate(text.split("\n"), start=1):
+            for line, content in enumerate(re.split("\r\n?|\n", text), start=1):
                 if content.strip():
                     entries.append((line, json.loads(content)))
             return entries
@@ -50,7 +52,7 @@ def as_text(value: Any, name: str) -> str:
     if isinstance(value, dict | list):
         raise ValueError(f"{name} must be text or a number")
     text = "" if value is None else str(value)
-    return text.replace("\0", "").encode(errors="replace").decode().strip()
+    return tidy(text.encode(errors="replace").decode())
 
 
 def value_of(entry: Entry, key: str, read: Reader) -> Any:

@@ -341,7 +341,7 @@ HEADERLESS = [
         Stage.LINKS,
         [_PAPER, _PERSON, _SCORE],
         each(_add_score),
-        "score|affinit",
+        "^(?!.*(tpms|relevance)).*(score|affinit)",
         _names_profiles,
         _is_scored_pair,
     ),

@@ -1,7 +1,8 @@
 """Finds the score and the confidence among a review form's questions, which each conference words anew."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from chairside._errors import Fault, InputError
 from chairside._wording import listed
@@ -34,6 +35,11 @@ def choose_questions(builder: Builder, questions: Sequence[str], file: str) -> d
     others = [question for question in questions if question not in chosen.values()]
     builder.note(", ".join(said) + (f"; not used: {_quoted(others)}" if others else ""), file)
     return chosen
+
+
+def review_fields(answers: Mapping[str, float | None], chosen: Mapping[str, str]) -> dict[str, Any]:
+    given = {" ".join(question.split()): answer for question, answer in answers.items() if answer is not None}
+    return {field: answers.get(question) for field, question in chosen.items()} | {"answers": given}
 
 
 def _quoted(questions: Sequence[str]) -> str:

@@ -39,10 +39,6 @@ _WITH_HEADER = [
 ]
 _HEADERLESS = [*_easychair.HEADERLESS, *_cmt_links.HEADERLESS, *_openreview.HEADERLESS]
 _OPEN_HEADER = "tpms|relevance|^conflicts$|^assignments$"
-_MAY_BE_EMPTY = [
-    *_easychair.HEADERLESS,
-    *(each for each in _openreview.HEADERLESS if each.kind == "constraints"),
-]
 
 
 def sources_of(file: InputFile, mappings: Sequence[TableMapping]) -> list[Source]:
@@ -92,8 +88,9 @@ def _empty_source(file: InputFile) -> Source:
     if _openreview.is_archive(file) and (source := _openreview.json_source(file, [])):
         return source
     sheet = Sheet(file, lambda: iter(()))
-    for layout in _MAY_BE_EMPTY:
-        if sheet.is_named(layout.named) and file.path.stem.lower() != "conflicts":
+    for layout in _HEADERLESS:
+        may_be_empty = layout.system == "EasyChair" or layout.kind == file.path.stem == "constraints"
+        if may_be_empty and sheet.is_named(layout.named):
             return layout.source(Table(sheet, [], 0, has_header=False))
     raise file.error("the file is empty")
 
@@ -129,9 +126,9 @@ def _unrecognised(sheet: Sheet) -> Source:
     if not sheet.top:
         raise sheet.error("the file is empty")
     table = _likeliest_table(sheet)
-    named = [layout for layout in _WITH_HEADER if sheet.is_named(layout.named)]
+    named = [each for each in _WITH_HEADER if sheet.is_named(each.named) and each.missing(table.keys)]
     closest = max(named, key=lambda layout: len(layout.known_columns(table.keys)), default=None)
-    if closest and closest.missing(table.keys):
+    if closest and (closest.known_columns(table.keys) or sheet.file.path.stem.lower() == closest.kind):
         return _lacking(table, closest)
     return _refused(
         table,

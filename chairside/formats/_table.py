@@ -1,6 +1,7 @@
 """A sheet under its header, read as records."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -21,7 +22,9 @@ _REMEMBERED_CELLS = 1 << 16
 @lru_cache(maxsize=4096)
 def column_key(title: str) -> str:
     """A header as it is compared: "# Paper ID", "PaperID" and "paper_id" are one."""
-    return re.sub(r"^#(?=.)", "", re.sub(r"[\s_\-\u200b\ufeff]+", "", title.casefold()))
+    return re.sub(
+        r"^#(?=.)", "", re.sub(r"[\s_\-\u200b\ufeff]+", "", unicodedata.normalize("NFKC", title).casefold())
+    )
 
 
 @dataclass(frozen=True)

@@ -107,3 +107,25 @@ def test_ids_are_written_as_text_and_read_back(files):
     written = write_assignment(conference, [AssignedPair(paper=0, reviewer=0)])
     assert written == b"paper,reviewer\n'=1+1,-9Qk\n"
     assert read(files(assignment=written)).papers == conference.papers
+
+
+@pytest.mark.parametrize("paper", ["1400", "1400.0", "1.4E+03", '"1,400"', "1\u00a0400", "１４００"])
+def test_an_id_however_a_spreadsheet_wrote_it(files, paper):
+    conference = read(files(bids=f"paper,reviewer,bid\n{paper},r,\u22121\n"))
+    assert (conference.papers[0].id, list(conference.conflicts)) == ("1400", [(0, 0)])
+
+
+@pytest.mark.parametrize("left", ["Total", "#N/A", "#DIV/0!", "1.23457E+11"])
+def test_what_a_spreadsheet_left_is_no_id(files, left):
+    with pytest.raises(InputError, match="row 3"):
+        read(files(papers=f"id\n1\n{left}\n"))
+
+
+def test_accents_and_spaces_from_other_systems(files):
+    [paper] = read(files(papers="id,topics\n1,Cafe\u0301\u00a0Noir\n")).papers
+    assert paper.topics == ("Caf\u00e9 Noir",)
+
+
+def test_further_columns_of_numbers_are_questions(files):
+    [review] = read(files(reviews="paper,reviewer,score,Clarity,Remark,Novelty\n1,r,4,2,fine,\n")).reviews
+    assert (review.score, review.answers) == (4, {"Clarity": 2})
