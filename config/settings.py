@@ -26,6 +26,7 @@ CHAIRSIDE_APPS = [
     "apps.conferences",
     "apps.jobs",
     "apps.profiles",
+    "apps.conflicts",
     "apps.bidding",
     "apps.assignment",
     "apps.calibration",

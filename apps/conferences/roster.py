@@ -71,7 +71,7 @@ def visible_roster(access: Access) -> Roster:
     return _rosters.get((access.conference.roster_revision, access.hidden_paper_ids), without_hidden)
 
 
-def load_roster(*, with_withdrawn: bool = False) -> Roster:
+def load_roster(*, with_withdrawn: bool = False, with_conflicts: bool = True) -> Roster:
     """Read the conference in scope afresh."""
     paper_rows = Paper.objects.all() if with_withdrawn else Paper.objects.filter(withdrawn=False)
     papers = {
@@ -90,7 +90,7 @@ def load_roster(*, with_withdrawn: bool = False) -> Roster:
     conference = chairside.Conference(
         papers=list(papers.values()),
         reviewers=list(reviewers.values()),
-        conflicts=Roster(chairside.Conference(), *ids).pairs(conflicts, object),
+        conflicts=Roster(chairside.Conference(), *ids).pairs(conflicts if with_conflicts else (), object),
     )
     return Roster(conference, *ids)
 

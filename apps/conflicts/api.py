@@ -1,0 +1,126 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.conferences.access import Refused
+from apps.conferences.api_base import ConferenceApi, api_path
+from apps.conferences.models import Conflict
+from apps.conflicts import selectors, services
+from apps.conflicts.forms import MAX_RULES_LENGTH
+from apps.conflicts.tasks import start_detection
+from apps.jobs.api import JobSerializer, accepted
+
+
+class ConflictSerializer(serializers.ModelSerializer[Conflict]):
+    paper = serializers.CharField(source="paper.key")
+    reviewer = serializers.CharField(source="person.key")
+
+    class Meta:
+        model = Conflict
+        fields = ["id", "paper", "reviewer", "kind", "reason", "possible", "dismissed_at"]
+
+
+class ConflictFilterSerializer(serializers.Serializer[Any]):
+    show = serializers.ChoiceField(list(selectors.VIEWS), default="all")
+    paper = serializers.CharField(required=False)
+    reviewer = serializers.CharField(required=False)
+
+
+class NewConflictSerializer(serializers.Serializer[Any]):
+    paper = serializers.CharField(max_length=255)
+    reviewer = serializers.CharField(max_length=255, help_text="An id, an address or a name.")
+    reason = serializers.CharField(max_length=500, default="", allow_blank=True)
+
+
+class ConflictIdsSerializer(serializers.Serializer[Any]):
+    ids = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=1 << 62), max_length=5000
+    )
+
+
+class ChangedConflictsSerializer(serializers.Serializer[Any]):
+    changed = serializers.IntegerField()
+
+
+class ConflictRulesSerializer(serializers.Serializer[Any]):
+    aliases = serializers.CharField(max_length=MAX_RULES_LENGTH, allow_blank=True)
+    ignored = serializers.CharField(max_length=MAX_RULES_LENGTH, allow_blank=True)
+    years = serializers.IntegerField(min_value=0, max_value=100)
+
+
+class Conflicts(ConferenceApi):
+    serializer_class = ConflictSerializer
+
+    @extend_schema(parameters=[ConflictFilterSerializer], responses=ConflictSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        query = ConflictFilterSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        rows = selectors.matching_conflicts(self.access, query.validated_data["show"], [])
+        for name, field in {"paper": "paper__key", "reviewer": "person__key"}.items():
+            if name in query.validated_data:
+                rows = rows.filter(**{field: query.validated_data[name]})
+        return self.paged(rows.prefetch_related("paper", "person").order_by("pk"))
+
+    @extend_schema(request=NewConflictSerializer, responses={201: ConflictSerializer})
+    def post(self, request: Request) -> Response:
+        given = self.validated(NewConflictSerializer)
+        [added] = services.add_conflicts(
+            self.access, papers=[given["paper"]], person=given["reviewer"], reason=given["reason"]
+        )
+        return Response(ConflictSerializer(added).data, status.HTTP_201_CREATED)
+
+
+class _Decision(ConferenceApi):
+    def chosen(self) -> QuerySet[Conflict]:
+        ids = set(self.validated(ConflictIdsSerializer)["ids"])
+        rows = selectors.conflicts_of(self.access).filter(pk__in=ids)
+        if rows.count() < len(ids):
+            raise NotFound("Not all of these conflicts exist. Nothing was changed.")
+        return rows
+
+
+class Dismiss(_Decision):
+    @extend_schema(request=ConflictIdsSerializer, responses=ChangedConflictsSerializer)
+    def post(self, request: Request) -> Response:
+        chosen = self.chosen()
+        if chosen.filter(kind=Conflict.AUTHOR).exists():
+            raise Refused("Authorship cannot be dismissed. Nothing was changed.")
+        return Response({"changed": services.dismiss(self.access, chosen)})
+
+
+class Restore(_Decision):
+    @extend_schema(request=ConflictIdsSerializer, responses=ChangedConflictsSerializer)
+    def post(self, request: Request) -> Response:
+        return Response({"changed": services.restore(self.access, self.chosen())})
+
+
+class Detect(ConferenceApi):
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        return accepted(start_detection(self.access))
+
+
+class Rules(ConferenceApi):
+    chairs_only = True
+    serializer_class = ConflictRulesSerializer
+
+    def get(self, request: Request) -> Response:
+        return Response(ConflictRulesSerializer(selectors.detection_of(self.access.conference)).data)
+
+    @extend_schema(responses={202: JobSerializer})
+    def put(self, request: Request) -> Response:
+        return accepted(services.save_rules(self.access, **self.validated(ConflictRulesSerializer)))
+
+
+urlpatterns = [
+    api_path("conflicts/", Conflicts, "conflicts"),
+    api_path("conflicts/detect/", Detect, "detect_conflicts"),
+    api_path("conflicts/dismiss/", Dismiss, "dismiss_conflicts"),
+    api_path("conflicts/restore/", Restore, "restore_conflicts"),
+    api_path("conflicts/rules/", Rules, "conflict_rules"),
+]

@@ -1,0 +1,21 @@
+from django.db import models
+
+from apps.conferences.models import ConferenceRow
+from chairside.conflicts import Rules, parse_aliases
+
+
+class Detection(ConferenceRow):
+    """A conference's rules for detecting conflicts, and when they were last applied."""
+
+    aliases = models.TextField(default="", blank=True)
+    ignored = models.TextField(default="", blank=True)
+    years = models.PositiveIntegerField(default=Rules.years)
+    ran_at = models.DateTimeField(null=True)
+    fingerprint = models.CharField(max_length=64, default="", help_text="Of what the last run looked at.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conference"], name="one_detection_each")]
+
+    def rules(self) -> Rules:
+        ignored = filter(None, map(str.strip, self.ignored.replace(";", "\n").splitlines()))
+        return Rules(aliases=parse_aliases(self.aliases), ignored=tuple(ignored), years=self.years)

@@ -1,0 +1,74 @@
+from collections import Counter
+from datetime import date
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.db.models import Count, Max, Q, QuerySet, Sum
+
+from apps.conferences.access import Access
+from apps.conferences.cache import RecentValues
+from apps.conferences.models import Address, Conference, Conflict, Paper, Person
+from apps.conflicts.kinds import DETECTED, LABELS
+from apps.conflicts.models import Detection
+from apps.profiles.models import Publication
+
+
+class View(NamedTuple):
+    label: str
+    rows: Q
+
+
+_IN_FORCE = Q(dismissed_at=None)
+DISMISSED = "dismissed"
+VIEWS = {
+    "detected": View("All detected", _IN_FORCE & Q(kind__in=DETECTED)),
+    "possible": View("Only possible", _IN_FORCE & Q(possible=True)),
+    **{kind: View(label, _IN_FORCE & Q(kind=kind)) for kind, label in LABELS.items()},
+    DISMISSED: View("Dismissed", ~_IN_FORCE),
+    "all": View("All in force", _IN_FORCE),
+}
+_SEARCHED = ["paper__title", "person__key", "person__name", "reason"]
+
+_counts: RecentValues[Counter[str]] = RecentValues(8)
+
+
+def conflicts_of(access: Access) -> QuerySet[Conflict]:
+    """Dismissed ones too. A user's own conflicts hide their papers, so those in force are never here."""
+    return Conflict.objects.filter(paper__in=access.papers())
+
+
+def matching_conflicts(access: Access, view: str, words: list[str]) -> QuerySet[Conflict]:
+    rows = conflicts_of(access).filter(VIEWS[view].rows)
+    for word in words:
+        # A number is a paper's id, not a part of some year or address.
+        fields = [] if word.isdecimal() else [(f"{field}__icontains", word) for field in _SEARCHED]
+        rows = rows.filter(Q(*fields, ("paper__key__iexact", word), _connector=Q.OR))
+    return rows
+
+
+def conflict_counts(access: Access) -> Counter[str]:
+    """How many rows each of `VIEWS` has."""
+
+    def count() -> Counter[str]:
+        counts = Counter({DISMISSED: conflicts_of(access).filter(~_IN_FORCE).count()})
+        for kind, possible, rows in access.conflicts().values_list("kind", "possible").annotate(Count("pk")):
+            counts.update({kind: rows, "all": rows, "detected": rows * (kind in DETECTED)})
+            counts["possible"] += rows * possible
+        return counts
+
+    return _counts.get((access.conference.revision, access.hidden_paper_ids), count)
+
+
+def detection_of(conference: Conference) -> Detection:
+    return Detection.objects.first() or Detection(conference=conference)
+
+
+def inputs_fingerprint(detection: Detection) -> str:
+    """Cheap enough for every page. It misses edits to existing rows, but an import runs detection anyway."""
+    tables = [Paper.objects, Person.objects, Address.objects, Publication.objects.filter(excluded=False)]
+    sizes = [rows.aggregate(Count("pk"), Max("pk"), Sum("pk")) for rows in tables]
+    return sha256(repr((sizes, detection.rules(), date.today().year)).encode()).hexdigest()
+
+
+def is_out_of_date(detection: Detection) -> bool:
+    return detection.ran_at is not None and detection.fingerprint != inputs_fingerprint(detection)

@@ -1,0 +1,31 @@
+from apps.conferences.access import Access
+from apps.conferences.navigation import Stage, Status, Step, add_tab, checklist_step
+from apps.conflicts.selectors import conflict_counts, detection_of, is_out_of_date
+from chairside._wording import counted
+
+add_tab(Stage.CONFLICTS, "Conflicts", "conflicts:list")
+
+
+@checklist_step(Stage.CONFLICTS)
+def conflicts(access: Access) -> Step:
+    title, url = "Check conflicts", access.url("conflicts:list")
+    if not access.papers().exists() or not access.reviewers().exists():
+        return Step(title=title, status=Status.WAITING, summary="This needs papers and reviewers.")
+    detection, counts = detection_of(access.conference), conflict_counts(access)
+    summary = f"{counted(counts['all'] - counts['detected'], 'conflict')} by declaration or authorship"
+    if detection.ran_at is None:
+        summary += ". Look for those that nobody declared."
+        return Step(title=title, status=Status.TO_DO, summary=summary, action="Detect conflicts", url=url)
+    out_of_date = is_out_of_date(detection)
+    warnings = [("People, papers, profiles or rules have changed since detection ran", url)] * out_of_date
+    if counts["possible"]:
+        text = f"{counted(counts['possible'], 'possible conflict')}, blocking until dismissed"
+        warnings.append((text, f"{url}?show=possible"))
+    return Step(
+        title=title,
+        status=Status.ATTENTION if out_of_date else Status.DONE,
+        summary=f"{summary}, and {counts['detected']:,} detected.",
+        action="Open conflicts",
+        url=url,
+        warnings=warnings,
+    )

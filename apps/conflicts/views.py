@@ -1,0 +1,146 @@
+from collections import defaultdict
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Page
+from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from apps.conferences.access import Access, blocking_conflicts
+from apps.conferences.listing import list_rows, search_words
+from apps.conferences.models import Conflict
+from apps.conflicts import selectors, services
+from apps.conflicts.forms import ConflictForm, RulesForm
+from apps.conflicts.kinds import LABELS
+from apps.conflicts.selectors import DISMISSED, VIEWS
+from apps.conflicts.tasks import detect, start_detection
+from apps.jobs.models import ACTIVE_STATES, Job
+from apps.jobs.views import redirect_to_job
+from chairside import InputError
+from chairside._wording import counted, named
+from chairside.conflicts._known_aliases import KNOWN_ALIASES
+
+_SORTS = {"paper": "paper_id", "person": "person__name", "kind": "kind", "evidence": "reason"}
+_MOST_SELECTED = 500
+
+
+def _view(request: HttpRequest) -> str:
+    return request.GET["show"] if request.GET.get("show") in VIEWS else next(iter(VIEWS))
+
+
+def _matching(request: HttpRequest, access: Access) -> QuerySet[Conflict]:
+    return selectors.matching_conflicts(access, _view(request), search_words(request))
+
+
+def conflict_list(request: HttpRequest, access: Access) -> HttpResponse:
+    rows = _matching(request, access).prefetch_related("paper", "person", "dismissed_by")
+    page = list_rows(request, rows, search=[], sort=_SORTS)
+    detection, counts, view = (
+        selectors.detection_of(access.conference),
+        selectors.conflict_counts(access),
+        _view(request),
+    )
+    context = {
+        "page": page,
+        "rows": _with_other_grounds(page),
+        "view": view,
+        "views": [
+            (name, each.label, counts[name]) for name, each in VIEWS.items() if counts[name] or name == view
+        ],
+        "verb": "Restore" if view == DISMISSED else "Dismiss",
+        "newest": Conflict.objects.aggregate(pk=Max("pk"))["pk"],
+        "detection": detection,
+        "out_of_date": selectors.is_out_of_date(detection),
+        "running": Job.objects.filter(kind=detect.name, state__in=ACTIVE_STATES).exists(),
+    }
+    return render(request, "conflicts/list.html", context)
+
+
+def _with_other_grounds(page: Page[Any]) -> list[tuple[Conflict, str, list[str]]]:
+    """Each row with its kind's label, and those of whatever else blocks its pair."""
+    kinds = defaultdict(list)
+    nearby = blocking_conflicts().filter(
+        paper__in={row.paper_id for row in page}, person__in={row.person_id for row in page}
+    )
+    for paper, person, kind in nearby.values_list("paper", "person", "kind"):
+        kinds[paper, person].append(kind)
+    return [
+        (
+            row,
+            LABELS.get(row.kind, row.kind),
+            [
+                LABELS.get(kind, kind).lower()
+                for kind in kinds[row.paper_id, row.person_id]
+                if kind != row.kind
+            ],
+        )
+        for row in page
+    ]
+
+
+@require_POST
+def decide(request: HttpRequest, access: Access) -> HttpResponse:
+    """Dismiss rows of the list that the query string describes, or restore them if they are dismissed."""
+    if newest := _ids(request, "all_up_to"):  # findings that came after the page was shown were not judged
+        chosen = _matching(request, access).filter(pk__lte=newest[0])
+    else:
+        chosen = Conflict.objects.filter(pk__in=_ids(request, "one") or _ids(request, "selected"))
+    if _view(request) == DISMISSED:
+        changed = services.restore(access, chosen)
+        outcome = f"Restored {counted(changed, 'conflict')}."
+    else:
+        changed = services.dismiss(access, chosen)
+        outcome = f"Dismissed {counted(changed, 'conflict')}. You can restore any under Dismissed."
+        same_pair = blocking_conflicts().filter(paper=OuterRef("paper"), person=OuterRef("person"))
+        if changed and not newest and chosen.filter(Exists(same_pair), paper__in=access.papers()).exists():
+            outcome += (
+                " Another conflict still blocks the pair."
+                if changed == 1
+                else " Other conflicts still block some pairs."
+            )
+    if changed:
+        messages.success(request, outcome)
+    else:
+        messages.warning(request, "Nothing was changed: no row was selected, or another chair was quicker.")
+    return redirect(f"{access.url('conflicts:list')}?{request.GET.urlencode()}")
+
+
+def _ids(request: HttpRequest, name: str) -> list[int]:
+    values = request.POST.getlist(name)[:_MOST_SELECTED]
+    return [int(value) for value in values if value.isdecimal() and len(value) < 19]
+
+
+@require_POST
+def run(request: HttpRequest, access: Access) -> HttpResponse:
+    return redirect_to_job(access, start_detection(access))
+
+
+def add(request: HttpRequest, access: Access) -> HttpResponse:
+    form = ConflictForm(request.POST or None, initial=request.GET.dict())
+    if form.is_valid():
+        try:
+            added = services.add_conflicts(access, **form.cleaned_data)
+        except InputError as error:
+            form.add_error(None, str(error))
+        else:
+            papers = named("paper", form.cleaned_data["papers"])
+            messages.success(request, f"{added[0].person} now has a conflict with {papers}.")
+            query = urlencode({"show": Conflict.DECLARED, "q": added[0].person.key})
+            return redirect(f"{access.url('conflicts:list')}?{query}")
+    return render(request, "conflicts/add.html", {"form": form})
+
+
+def rules(request: HttpRequest, access: Access) -> HttpResponse:
+    detection = selectors.detection_of(access.conference)
+    form = RulesForm(
+        request.POST or None, initial={name: getattr(detection, name) for name in RulesForm.base_fields}
+    )
+    if form.is_valid():
+        try:
+            return redirect_to_job(access, services.save_rules(access, **form.cleaned_data))
+        except InputError as error:
+            form.add_error("aliases", str(error))
+    return render(request, "conflicts/rules.html", {"form": form, "known": KNOWN_ALIASES})
