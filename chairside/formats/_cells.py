@@ -136,7 +136,10 @@ def number(cell: str) -> float | None:
 
 
 def is_number(cell: str) -> bool:
-    return bool(re.fullmatch(r"[-+−]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?", cell.strip()))
+    try:
+        return number(cell) is not None
+    except ValueError:
+        return False
 
 
 def is_serial(cell: str) -> bool:

@@ -9,7 +9,7 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """UTF-8 CSV in which users' text cannot become a formula."""
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n")
-    writer.writerow(header)
+    writer.writerow(map(as_spreadsheet_text, header))
     writer.writerows(
         [as_spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )

@@ -250,26 +250,28 @@ def _read_reviews(builder: Builder, table: Table, records: Records) -> None:
             answers[title].add(answer[:20])
     graded = {title: given - {""} for title, given in answers.items() if any(map(_is_grade, given))}
     questions = [title for title, given in graded.items() if 2 * sum(map(_is_grade, given)) > len(given)]
+    chosen = choose_questions(builder, questions, table.sheet.name)
     columns = [
-        need(
-            field,
-            partial(_grade, max(filter(str.isalpha, filter(_is_grade, graded[title])), default="")),
-            title,
-        )
-        for field, title in choose_questions(builder, questions, table.sheet.name).items()
+        need(f"answer {title}", partial(_grade, max(filter(_is_letter, graded[title]), default="")), title)
+        for title in questions
     ]
     for record, place in table.records([*_REVIEWS, *columns], builder.report):
         pair = _paper(builder, record, place), _outside_reviewer(builder, record, place)
-        builder.reviews.add(*pair, {column.field: record[column.field] for column in columns}, place)
+        given = {title: record[f"answer {title}"] for title in questions}
+        builder.reviews.add(*pair, review_fields(given, chosen), place)
+
+
+def _is_letter(answer: str) -> bool:
+    return bool(re.fullmatch("[A-Z]", answer.strip()))
 
 
 def _is_grade(answer: str) -> bool:
-    return cells.is_number(answer) or bool(re.fullmatch("[A-Z]", answer))
+    return cells.is_number(answer) or _is_letter(answer)
 
 
 def _grade(worst_letter: str, cell: str) -> float | None:
     """Letters run from the best down, so the worst one given counts 1 and better ones more."""
-    if worst_letter and re.fullmatch("[A-Z]", cell.strip()):
+    if worst_letter and _is_letter(cell):
         return float(ord(worst_letter) - ord(cell.strip()) + 1)
     return cells.number(cell)
 

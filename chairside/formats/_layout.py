@@ -68,6 +68,8 @@ class Layout:
         return {at for column in self.columns if (at := column.find(keys)) is not None}
 
     def source(self, table: Table) -> Source:
+        table.columns = self.columns
+
         def read(builder: Builder) -> int:
             if self.read:
                 self.read(builder, table, table.records(self.columns, builder.report))
@@ -76,7 +78,14 @@ class Layout:
         known = self.known_columns(table.keys)
         unused = [title for at, title in enumerate(table.titles) if at not in known and title.strip()]
         kind = self.label if self.read else ""
-        return Source(table.sheet.name, kind, self.stage, read, table, () if self.system else unused)
+        return Source(
+            table.sheet.name,
+            kind,
+            self.stage,
+            read,
+            table,
+            () if self.system or self.kind == "reviews" else unused,
+        )
 
 
 def each(add: Callable[[Builder, Record, Place], None]) -> TableReader:

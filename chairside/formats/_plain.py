@@ -12,8 +12,8 @@ from chairside._errors import Fault
 from chairside.formats import _cells as cells
 from chairside.formats._builder import Builder
 from chairside.formats._files import InputFile
-from chairside.formats._layout import Layout, Stage, each, never
-from chairside.formats._table import Place, Record, may, need
+from chairside.formats._layout import Layout, Records, Stage, each, never
+from chairside.formats._table import Place, Record, Table, may, need
 
 _AUTHOR_COLUMNS = {"authors": "name", "author_emails": "email", "author_affiliations": "affiliation"}
 
@@ -95,8 +95,21 @@ def add_assigned(builder: Builder, record: Record, place: Place) -> None:
     builder.assignment.add(*_pair(builder, record, place), record, place)
 
 
-def _add_review(builder: Builder, record: Record, place: Place) -> None:
-    builder.reviews.add(*_pair(builder, record, place), record, place)
+def _read_reviews(builder: Builder, table: Table, records: Records) -> None:
+    """Any further column of numbers is another question of the review form."""
+    own = {column.find(table.keys) for column in table.columns}
+    questions = {
+        at: cells.text(title) for at, title in enumerate(table.titles) if at not in own and title.strip()
+    }
+    answers = {
+        row: {at: given[at] for at in questions if given[at:] and given[at].strip()}
+        for row, given in table.rows()
+    }
+    worded = {at for given in answers.values() for at, cell in given.items() if not cells.is_number(cell)}
+    for record, place in records:
+        given = answers[place[1] or 0]
+        record["answers"] = {questions[at]: cells.number(given[at]) for at in given if at not in worded}
+        builder.reviews.add(*_pair(builder, record, place), record, place)
 
 
 _REVIEWER = need("reviewer", cells.identifier, "reviewer", "reviewer_id")
@@ -184,7 +197,7 @@ LAYOUTS = [
         "reviews",
         Stage.LINKS,
         [*_PAIR, may("score", cells.number), may("confidence", cells.number)],
-        each(_add_review),
+        _read_reviews,
         r"\breviews?\b",
         # A bare score column means affinities.
         unnamed=lambda table: table.has("confidence"),

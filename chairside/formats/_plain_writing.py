@@ -13,7 +13,9 @@ from chairside._scores import Scores
 from chairside.formats._builder import EXACT_SCORE_CELLS
 from chairside.formats._csv import write_csv
 from chairside.formats._plain import LAYOUTS, PAPER_COLUMNS, REVIEWER_COLUMNS
+from chairside.formats._table import column_key
 
+_REVIEW_COLUMNS = {"paper", "paperid", "reviewer", "reviewerid", "score", "confidence"}
 PLAIN_NAMES = [*(f"{layout.kind}.csv" for layout in LAYOUTS), "scores.npy"]
 
 
@@ -29,6 +31,8 @@ def plain_files(conference: Conference) -> dict[str, bytes | Iterator[bytes]]:
             for (p, r), value in zip(pairs, pairs.values.tolist(), strict=True)
         ]
 
+    questions = list(dict.fromkeys(question for review in conference.reviews for question in review.answers))
+    titles = [f"{q} (question)" if column_key(q) in _REVIEW_COLUMNS else q for q in questions]
     paper_header = [column.field for column in PAPER_COLUMNS]
     reviewer_header = [column.field for column in REVIEWER_COLUMNS]
     tables: dict[str, tuple[list[str], Sequence[Sequence[object]]]] = {
@@ -55,8 +59,17 @@ def plain_files(conference: Conference) -> dict[str, bytes | Iterator[bytes]]:
             ],
         ),
         "reviews": (
-            ["paper", "reviewer", "score", "confidence"],
-            [(papers[r.paper], reviewers[r.reviewer], r.score, r.confidence) for r in conference.reviews],
+            ["paper", "reviewer", "score", "confidence", *titles],
+            [
+                (
+                    papers[r.paper],
+                    reviewers[r.reviewer],
+                    r.score,
+                    r.confidence,
+                    *map(r.answers.get, questions),
+                )
+                for r in conference.reviews
+            ],
         ),
     }
     files: dict[str, bytes | Iterator[bytes]] = {

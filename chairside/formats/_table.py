@@ -56,6 +56,7 @@ class Table:
     titles: list[str]
     header_row: int
     has_header: bool = True
+    columns: Sequence[Column] = ()
     rows_read: int = 0
 
     @cached_property
