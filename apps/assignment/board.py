@@ -8,13 +8,13 @@ from apps.assignment.models import Draft, State
 from apps.assignment.snapshot import snapshot_of
 from apps.conferences.access import Access
 from apps.conferences.cache import RecentValues
-from chairside import AssignedPair, InputError, Pairs
+from chairside import AssignedPair, InputError, Pairs, Role
 from chairside._arrays import Bools, Floats, Ints
 from chairside.matching import Metrics, Objective, Options
 from chairside.matching._costs import costs_of
+from chairside.matching._exact._problem import Costs
 from chairside.matching._loads import LoadBounds, demands_of, load_bounds
 from chairside.matching._metrics import metrics_of, reviewer_quality
-from chairside.matching._problem import Costs
 
 
 class Board:
@@ -49,15 +49,29 @@ class Board:
 
     @cached_property
     def demands(self) -> Ints:
-        return demands_of(self.conference.papers, self.options)
+        return self._demands_by_role.sum(axis=0)
+
+    @cached_property
+    def _roles(self) -> Ints:
+        return np.array([list(Role).index(person.role) for person in self.conference.reviewers], dtype=int)
+
+    @cached_property
+    def _demands_by_role(self) -> Ints:
+        """Roles × papers. No senior PC member is wanted where there is none."""
+        demands = np.array([demands_of(self.conference.papers, self.options, role) for role in Role])
+        demands[1] *= self._roles.any()
+        return demands
 
     @cached_property
     def bounds(self) -> LoadBounds:
-        return load_bounds(self.conference.reviewers, int(self.demands.sum()), self.options)
+        ordinary, senior = self._demands_by_role.sum(axis=1).tolist()
+        return load_bounds(self.conference.reviewers, ordinary, self.options, senior)
 
     @cached_property
     def short(self) -> Bools:
-        return self.panel_sizes < self.demands
+        lacking = self._demands_by_role.copy()
+        np.subtract.at(lacking, (self._roles[self.assigned.reviewers], self.assigned.papers), 1)
+        return np.asarray((lacking > 0).any(axis=0))
 
     @cached_property
     def overloaded(self) -> Bools:

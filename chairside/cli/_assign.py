@@ -5,22 +5,36 @@ from typing import Any
 import click
 
 from chairside import matching
-from chairside._errors import Fault, InputError
-from chairside._wording import counted
+from chairside._errors import InputError
 from chairside.cli._affinity import METHODS, mix_option, model_option, with_affinity
-from chairside.cli._io import FILE, input_paths, read_input, say, show_progress, write_outputs
+from chairside.cli._assign_options import (
+    COUNT,
+    Ids,
+    chosen_papers,
+    chosen_weights,
+    read_previous,
+    variant_options,
+)
+from chairside.cli._assign_report import in_words, summarise
+from chairside.cli._io import (
+    FILE,
+    assignment_outputs,
+    input_paths,
+    read_input,
+    say,
+    show_progress,
+    write_outputs,
+)
 from chairside.conflicts import with_detected_conflicts
-from chairside.formats import ASSIGNMENT_FORMATS, write_assignment
-
-_COUNT = click.IntRange(0, 1_000_000)
+from chairside.formats import ASSIGNMENT_FORMATS
 
 
 @click.command()
 @input_paths
 @click.option("--out", required=True, type=FILE, help="Where to write the assignment.")
-@click.option("--reviews", type=_COUNT, default=3, help="Reviews for a paper with no number of its own.")
-@click.option("--min-load", type=_COUNT, help="Fewest papers for a reviewer with no minimum of their own.")
-@click.option("--max-load", type=_COUNT, help="Most papers for a reviewer with no maximum of their own.")
+@click.option("--reviews", type=COUNT, default=3, help="Reviews for a paper with no number of its own.")
+@click.option("--min-load", type=COUNT, help="Fewest papers for a reviewer with no minimum of their own.")
+@click.option("--max-load", type=COUNT, help="Most papers for a reviewer with no maximum of their own.")
 @click.option(
     "--objective",
     type=click.Choice([objective.value for objective in matching.Objective]),
@@ -35,6 +49,7 @@ _COUNT = click.IntRange(0, 1_000_000)
 @click.option("--seed", type=click.IntRange(0), default=0, help="Decides between equally good assignments.")
 @click.option("--format", "file_format", type=click.Choice(ASSIGNMENT_FORMATS), default="csv")
 @click.option("--report", type=FILE, help="Where to write the objective and the metrics, as JSON.")
+@variant_options
 def assign(
     paths: tuple[Path, ...],
     out: Path,
@@ -45,42 +60,53 @@ def assign(
     weights: Path | None,
     file_format: str,
     report: Path | None,
+    preset: str | None,
+    compare_loads: bool,
+    previous: Path | None,
+    change_cost: float | None,
+    only_track: tuple[str, ...],
+    only_paper: tuple[str, ...],
+    drop: tuple[str, ...],
+    lower: dict[str, int],
+    withdraw: tuple[str, ...],
+    one_more: tuple[str, ...],
     **given: Any,
 ) -> None:
     """Compute the optimal assignment of the conference in PATH (files, folders or zip archives)."""
-    options = matching.Options(weights=_read_weights(weights) if weights else matching.Weights(), **given)
+    in_part = only_track or only_paper
+    late = any((drop, lower, withdraw, one_more)) or bool(previous and change_cost is None and not in_part)
+    if late and change_cost is not None:
+        raise InputError("Late changes move as few pairs as they can, so they take no --change-cost.")
+    if not previous and (late or change_cost is not None):
+        raise InputError("Name the assignment to change with --previous.")
+    options = matching.Options(
+        weights=chosen_weights(weights, preset), late=late, change_cost=change_cost or 0.0, **given
+    )
     conference = read_input(paths)
     if detect_conflicts:
         conference = with_detected_conflicts(conference)
     if affinity or mix is not None:
         conference = with_affinity(conference, affinity or "hybrid", model=model, mix=mix)
-    result = matching.assign(conference, options, on_progress=show_progress)
-    outputs = {out: write_assignment(conference, result.pairs, file_format)}
+    ids = Ids(conference)
+    before, gone = read_previous(previous, ids) if previous else (None, [])
+    if before and late:
+        conference = matching.LateChanges(
+            max_loads={ids.reviewer(name): most for name, most in (lower | dict.fromkeys(drop, 0)).items()},
+            withdrawn=[ids.paper(name) for name in withdraw],
+            one_more_review=[ids.paper(name) for name in one_more],
+        ).applied_to(conference, options, before)
+    result = matching.assign(
+        conference,
+        options,
+        previous=before,
+        only=chosen_papers(conference, ids, only_track, only_paper),
+        compare_loads=compare_loads,
+        on_progress=show_progress,
+    )
+    summary = summarise(conference, options, result, gone)
+    outputs = assignment_outputs(out, conference, result.pairs, file_format)
     if report:
-        summary = {
-            "objective": result.objective,
-            "optimal": result.optimal,
-            "seconds": result.seconds,
-            "metrics": result.metrics.as_dict(),
-            "notes": result.notes,
-            "options": options.as_dict(),
-        }
         outputs[report] = json.dumps(summary, indent=2).encode() + b"\n"
     write_outputs(outputs)
-    for note in result.notes:
-        say(note)
-    say(
-        f"Assigned {counted(len(result.pairs), 'pair')} in {result.seconds:.2f} s: objective "
-        f"{result.objective:.6f}, {'proved optimal' if result.optimal else 'not proved optimal'}."
-    )
-
-
-def _read_weights(path: Path) -> matching.Weights:
-    absent = dict.fromkeys(matching.Weights().shares(), 0.0)
-    try:
-        return matching.Weights(**absent | json.loads(path.read_bytes())["weights"])
-    except OSError as error:
-        raise InputError(Fault(f"it cannot be read ({error.strerror})", str(path))) from error
-    except (ValueError, KeyError, TypeError) as error:
-        cause = f'this must be JSON with "weights": numbers for {", ".join(absent)}'
-        raise InputError(Fault(cause, str(path))) from error
+    for line in in_words(result, summary, rebalanced=bool(previous)):
+        say(line)

@@ -1,21 +1,44 @@
 """Optimal reviewer assignment: `assign` for a conference, `solve` for a bare cost matrix."""
 
 from chairside.matching._assign import Assignment, assign
+from chairside.matching._exact._problem import (
+    Eligibility,
+    FairnessGain,
+    Problem,
+    Quota,
+    Rules,
+    Solution,
+    WarmStart,
+)
+from chairside.matching._exact._shortage import Mend, Shortage
+from chairside.matching._exact._solver import solve
+from chairside.matching._late import LateChanges
 from chairside.matching._metrics import Metrics, Share, measure
-from chairside.matching._options import Objective, Options, Weights
-from chairside.matching._problem import Problem, Solution
-from chairside.matching._solver import solve
+from chairside.matching._options import WEIGHT_PRESETS, Objective, Options, Weights
+from chairside.matching._what_if import Step, WhatIf, what_if
 
 __all__ = [
+    "WEIGHT_PRESETS",
     "Assignment",
+    "Eligibility",
+    "FairnessGain",
+    "LateChanges",
+    "Mend",
     "Metrics",
     "Objective",
     "Options",
     "Problem",
+    "Quota",
+    "Rules",
     "Share",
+    "Shortage",
     "Solution",
+    "Step",
+    "WarmStart",
     "Weights",
+    "WhatIf",
     "assign",
     "measure",
     "solve",
+    "what_if",
 ]

@@ -1,22 +1,27 @@
 """From a conference and options to its optimal assignment."""
 
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from chairside._conference import AssignedPair, Bid, Conference
-from chairside._errors import InputError
+from chairside._conference import AssignedPair, Conference, Role
+from chairside._errors import Infeasible, InputError
 from chairside._pairs import Pairs
-from chairside._progress import Progress, silent
+from chairside._progress import Progress, portion, silent
+from chairside._wording import counted
+from chairside.matching._committee import Committee
 from chairside.matching._costs import costs_of
-from chairside.matching._loads import LoadBounds, demands_of, load_bounds
-from chairside.matching._metrics import Metrics, metrics_of
+from chairside.matching._exact._flow_solver import FlowSolver
+from chairside.matching._exact._problem import FairnessGain, Solution, WarmStart
+from chairside.matching._exact._shortage import Shortage
+from chairside.matching._late import binding_pairs
+from chairside.matching._loads import UNLIMITED, has_tag
+from chairside.matching._metrics import Metrics, load_histogram, metrics_of
 from chairside.matching._options import Objective, Options
-from chairside.matching._problem import Problem, Solution
-from chairside.matching._shortage import Names, Shortage, UncoveredPapers
 from chairside.matching._signals import Signals
-from chairside.matching._solver import solve_named
+from chairside.matching._widening import solve_widening
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +34,21 @@ class Assignment:
     seconds: float
     metrics: Metrics
     notes: list[str]
+    warm_start: WarmStart
+    """Makes the next solve of much the same conference quicker."""
+    gap: float = 0.0
+    """If not `optimal`: the most by which the total can be worse than the optimum's."""
+    loads: list[int] = field(default_factory=list)
+    """How many reviewers have 0, 1, 2, ... papers."""
+    loads_without_penalty: list[int] | None = None
+    removed: list[AssignedPair] = field(default_factory=list)
+    added: list[AssignedPair] = field(default_factory=list)
+    unfilled: dict[int, int] = field(default_factory=dict)
+    """How many reviews each paper lacks in a partial assignment."""
+    fairness: FairnessGain | None = None
+    """In the objective's own direction, except that `price` is a loss whichever that is."""
+    lottery: Pairs | None = None
+    """The probability with which each pair could be drawn."""
 
 
 def assign(
@@ -36,75 +56,169 @@ def assign(
     options: Options | None = None,
     *,
     bans: Pairs | None = None,
+    previous: Sequence[AssignedPair] | None = None,
+    only: Collection[int] | None = None,
+    warm_start: WarmStart | None = None,
+    compare_loads: bool = False,
     on_progress: Progress = silent,
 ) -> Assignment:
     """The best assignment that keeps the pinned pairs of `conference.assignment` and avoids `bans`.
 
-    Raises `Infeasible`, naming the papers or reviewers at fault, if there is none.
+    `previous` is the assignment to rebalance, whose pinned and started pairs stay. With `only`, all other
+    papers keep just their previous pairs. `compare_loads` solves once more without the load penalty.
+
+    Raises `Infeasible`, naming those at fault, if there is no assignment.
     """
     started = time.perf_counter()
-    options = options or Options()
+    options, bans = options or Options(), bans or Pairs()
     if not conference.papers or not conference.reviewers:
         raise InputError(f"There are no {'reviewers' if conference.papers else 'papers'} to assign.")
+    if options.late and previous is None:
+        raise InputError("Late changes need the previous assignment.")
+    on_progress(0.0, "Computing costs")
     signals = Signals(conference)
-    pins = {(pair.paper, pair.reviewer): pair for pair in conference.assignment if pair.pinned}
-    demands = demands_of(conference.papers, options)
-    bounds = load_bounds(conference.reviewers, int(demands.sum()), options)
-    problem = Problem(
-        costs=costs_of(signals, options),
-        demands=demands,
-        min_loads=bounds.low,
-        max_loads=bounds.high,
-        forbidden=Pairs.union(signals.conflicts, bans or Pairs()),
-        pinned=Pairs.of(pins),
-        unwilling=signals.bids.where(signals.bids.values == Bid.UNWILLING),
-        seed=options.seed,
-    )
-    names = Names([paper.id for paper in conference.papers], [person.id for person in conference.reviewers])
-    solution = _solve_widening(problem, bounds, names, on_progress)
-
-    loads = solution.pairs.per_reviewer(len(conference.reviewers))
-    notes = []
-    if outside := np.flatnonzero((loads < bounds.low) | (loads > bounds.high)).tolist():
-        notes.append(
-            "Conflicts, bans or pins rule out even loads, so the band was widened for "
-            f"{names.of_reviewers(outside)}."
+    costs = costs_of(signals, options)
+    pins, notes = binding_pairs(signals, options, bans, previous)
+    before = {(pair.paper, pair.reviewer): pair for pair in previous or ()}
+    fixed = np.zeros(conference.shape[0], dtype=bool)
+    if only is not None:
+        fixed = ~np.isin(np.arange(len(fixed)), list(only))
+        staying = Pairs.of(key for key in before if fixed[key[0]]).without(
+            Pairs.union(signals.conflicts, bans)
         )
-    if conference.publications and not conference.scores:
-        notes.append("There are publications but no scores, so text affinity was not used.")
+        pins |= {key: before[key] for key in staying}
+    roles = [role for role in Role if any(reviewer.role == role for reviewer in conference.reviewers)]
+    solved: list[tuple[Committee, Solution]] = []
+    chosen, prices, unpenalised = Pairs(), np.full(conference.shape[1], np.nan), None
+    for turn, role in enumerate(roles):
+        mutual = (
+            _completing_mutual_reviews(conference, chosen, pins) if options.no_mutual_reviews else Pairs()
+        )
+        committee = Committee(
+            signals,
+            costs,
+            options,
+            role,
+            bans=Pairs.union(bans, mutual),
+            pinned=Pairs.of(pins),
+            previous=Pairs.of(before),
+            fixed=fixed,
+        )
+        progress = portion(on_progress, *((0.9, 1.0) if turn else (0.1, 0.9)))
+        solution = _solve(committee, committee.own_start(warm_start), progress)
+        if len(committee.own(mutual)):
+            solution = replace(solution, optimal=False)
+        if compare_loads and not turn and committee.problem.load_penalty:
+            on_progress(0.9, "Solving without the load penalty, to compare")
+            unpenalised = load_histogram(
+                conference, committee.in_conference(_unpenalised(committee, solution))
+            )
+        solved.append((committee, solution))
+        chosen = Pairs.union(chosen, committee.in_conference(solution.pairs))
+        if not (len(committee.problem.previous) and committee.problem.change_cost):
+            prices[committee.members] = solution.warm_start.prices
+        notes += _notes(committee, solution)
+    notes += _notes_on_input(conference, options, solved[0][0])
+
+    kept = before | pins
+    pairs = [
+        replace(kept[paper, reviewer], role=conference.reviewers[reviewer].role)
+        if (paper, reviewer) in kept
+        else AssignedPair(paper=paper, reviewer=reviewer, role=conference.reviewers[reviewer].role)
+        for paper, reviewer in chosen
+    ]
+    sign, now = 1.0 if options.objective is Objective.BLEND else -1.0, set(chosen) if before else set()
+    lacking = sum(own.problem.demands for own, _ in solved) - chosen.per_paper(conference.shape[0])
+    gain = solved[0][1].fairness
+    lotteries = [own.in_conference(found.lottery) for own, found in solved if found.lottery is not None]
     return Assignment(
-        pairs=[
-            pins.get((paper, reviewer))
-            or AssignedPair(paper=paper, reviewer=reviewer, role=conference.reviewers[reviewer].role)
-            for paper, reviewer in solution.pairs
-        ],
-        objective=solution.cost if options.objective is Objective.BLEND else 0.0 - solution.cost,
-        optimal=solution.optimal,
-        metrics=metrics_of(signals, solution.pairs),
+        pairs=pairs,
+        objective=0.0 + sign * sum(found.cost for _, found in solved),
+        optimal=all(found.optimal for _, found in solved),
+        gap=sum(found.gap for _, found in solved),
+        metrics=metrics_of(signals, chosen),
         notes=notes,
+        warm_start=WarmStart(chosen, prices),
+        loads=load_histogram(conference, chosen),
+        loads_without_penalty=unpenalised,
+        removed=[pair for key, pair in sorted(before.items()) if key not in now],
+        added=[]
+        if previous is None
+        else [pair for pair in pairs if (pair.paper, pair.reviewer) not in before],
+        unfilled={paper: int(lacking[paper]) for paper in np.flatnonzero(lacking).tolist()},
+        fairness=gain and replace(gain, before=0.0 + sign * gain.before, after=0.0 + sign * gain.after),
+        lottery=Pairs.union(*lotteries) if lotteries else None,
         seconds=time.perf_counter() - started,
     )
 
 
-def _solve_widening(problem: Problem, bounds: LoadBounds, names: Names, on_progress: Progress) -> Solution:
-    """Loosen the even band, for just the reviewers who stand in the way, until an assignment exists."""
-    paper_count, reviewer_count = problem.shape
-    eligible = paper_count - problem.forbidden.per_reviewer(reviewer_count)
-    low = np.clip(eligible, bounds.floor, bounds.low)
-    high = np.clip(problem.pinned.per_reviewer(reviewer_count), bounds.high, bounds.ceiling)
-    while True:
-        try:
-            return solve_named(replace(problem, min_loads=low, max_loads=high), names, on_progress)
-        except Shortage as shortage:
-            at_fault = np.isin(np.arange(reviewer_count), shortage.reviewers)
-            uncovered = isinstance(shortage, UncoveredPapers)
-            free = at_fault & (
-                high < np.minimum(bounds.ceiling, eligible) if uncovered else low > bounds.floor
-            )
-            if not free.any():
-                raise
-            step = free * max(1, (shortage.needed - shortage.possible) // int(free.sum()))
-            if uncovered:
-                high = np.minimum(high + step, bounds.ceiling)
-            else:
-                low = np.maximum(low - step, bounds.floor)
+def _solve(committee: Committee, start: WarmStart | None, on_progress: Progress) -> Solution:
+    solver = FlowSolver(committee.problem, committee.names, start)
+    try:
+        return solve_widening(solver, committee.problem, committee.bounds, on_progress)
+    except Infeasible as failure:
+        failure.reviewers = committee.members[failure.reviewers].tolist()
+        if isinstance(failure, Shortage):
+            failure.mend = failure.mend.renumbered(committee.members)
+        if committee.role is Role.SENIOR:
+            failure.args = (f"{failure} This concerns the senior PC members.",)
+        raise
+
+
+def _unpenalised(committee: Committee, penalised: Solution) -> Pairs:
+    bounds = committee.bounds
+    if bounds.high.max() - bounds.low[bounds.high > 0].min(initial=0) <= 1:
+        return penalised.pairs  # loads that differ by one at most cost the same however they fall
+    problem = replace(committee.problem, load_penalty=0.0, fairness=0.0)
+    return solve_widening(FlowSolver(problem, committee.names), problem, bounds, silent).pairs
+
+
+def _completing_mutual_reviews(
+    conference: Conference, chosen: Pairs, pins: dict[tuple[int, int], AssignedPair]
+) -> Pairs:
+    """The pairs in which someone would judge a paper by one who already reviews a paper of theirs."""
+    authors: dict[int, list[int]] = {}
+    written: dict[int, list[int]] = {}
+    for paper, author in conference.authorships():
+        authors.setdefault(paper, []).append(author)
+        written.setdefault(author, []).append(paper)
+    return Pairs.of(
+        (theirs, author)
+        for paper, reviewer in [*chosen, *pins]
+        for author in authors.get(paper, ())
+        if conference.reviewers[author].role != conference.reviewers[reviewer].role
+        for theirs in written.get(reviewer, ())
+        if (theirs, author) not in pins
+    )
+
+
+def _notes(committee: Committee, solution: Solution) -> Iterator[str]:
+    problem, bounds, names, pairs = committee.problem, committee.bounds, committee.names, solution.pairs
+    loads = pairs.per_reviewer(problem.shape[1])
+    outside = ((loads < bounds.low) & (loads >= bounds.floor)) | (loads > bounds.high)
+    if isinstance(lack := solution.shortage, Shortage):
+        who = "senior PC members' assignment" if committee.role is Role.SENIOR else "assignment"
+        yield " ".join([f"The {who} is partial.", *lack.causes, lack.remedy]).strip()
+    elif outside.any():
+        yield (
+            "Conflicts, bans, pins or rules do not allow even loads, so the band was widened for "
+            f"{names.of_reviewers(np.flatnonzero(outside).tolist())}."
+        )
+    wished = problem.rules.wished
+    content = pairs.reviewers[wished.contains(pairs.papers, pairs.reviewers)]
+    bidders = wished.reviewers[bounds.ceiling[wished.reviewers] > 0]
+    if passed_over := np.setdiff1d(bidders, content).tolist():
+        yield f"None of the papers that they bid for could go to {names.of_reviewers(passed_over)}."
+
+
+def _notes_on_input(conference: Conference, options: Options, first: Committee) -> Iterator[str]:
+    if conference.publications and not conference.scores:
+        yield "There are publications but no scores, so text affinity was not used."
+    if first.role is Role.SENIOR:
+        yield "Everyone is a senior PC member, so no ordinary reviews were assigned."
+    elif options.senior_reviews and len(first.members) == conference.shape[1]:
+        yield "There are no senior PC members to assign."
+    if options.reserve and (unlimited := int((first.bounds.ceiling >= UNLIMITED).sum())):
+        yield f"No places were reserved with the {counted(unlimited, 'reviewer')} without a maximum load."
+    if options.reserve_tag and not has_tag(conference.reviewers, options.reserve_tag).any():
+        yield f'Nobody has the tag "{options.reserve_tag}", so nobody was kept in reserve.'

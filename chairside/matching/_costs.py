@@ -1,40 +1,66 @@
 """The three objectives, as costs to minimise."""
 
+import math
+from abc import ABC, abstractmethod
+
 import numpy as np
 
 from chairside._arrays import Floats, Ints
-from chairside._conference import Bid
+from chairside._conference import Bid, Role
 from chairside._errors import InputError
 from chairside._pairs import Pairs
 from chairside._scores import Scores
+from chairside.matching._exact._problem import Costs
+from chairside.matching._exact._rounding import LARGE
 from chairside.matching._loads import demands_of
 from chairside.matching._options import Objective, Options
-from chairside.matching._problem import Costs
-from chairside.matching._signals import Signals, TopicMatch
+from chairside.matching._signals import FULL_GRADE, Signals, TopicMatch
 
-_AFFINITY_DECAY = 0.1
-_IRRITATION = 0.5
+# Below this the affinity loss is a straight line, to more digits than a cost keeps.
+_NO_DECAY = 1e-9
+# Up to this decay, six terms of the exponential series are exact in float32.
+_SERIES_DECAY = 0.25
+_SERIES_TERMS = 6
 
 
-class SparseCosts:
-    """A cost for each paper, and for some of its pairs another."""
+class Feature(ABC):
+    """One signal's cost. It adds itself to a block in place, which spares a pass over every block."""
 
-    def __init__(self, usual: Floats, exceptions: Pairs, reviewer_count: int) -> None:
-        self._usual, self._exceptions, self._reviewer_count = usual, exceptions, reviewer_count
+    bounds: tuple[float, float] = (0.0, 1.0)
+    reviewer_count: int
 
-    @property
-    def bounds(self) -> tuple[float, float]:
-        values = np.concatenate([self._usual, self._exceptions.values])
-        return float(values.min(initial=0)), float(values.max(initial=0))
+    @abstractmethod
+    def add_to(self, total: Floats, papers: slice, weight: float) -> None: ...
+
+    @abstractmethod
+    def at(self, papers: Ints, reviewers: Ints) -> Floats: ...
 
     def block(self, papers: slice) -> Floats:
-        block = np.repeat(self._usual[papers, None], self._reviewer_count, axis=1)
+        total = np.zeros((papers.stop - papers.start, self.reviewer_count))
+        self.add_to(total, papers, 1.0)
+        return total
+
+
+class SparseCosts(Feature):
+    """A cost for each paper and role, and for some pairs another. `roles` gives each reviewer's column."""
+
+    def __init__(self, usual: Floats, exceptions: Pairs, roles: Ints) -> None:
+        self._usual, self._exceptions, self._roles = usual, exceptions, roles
+        self._one_role = len(np.unique(roles)) == 1
+        self.reviewer_count = len(roles)
+        values = np.concatenate([usual[:, np.unique(roles)].ravel(), exceptions.values])
+        self.bounds = float(values.min(initial=0)), float(values.max(initial=0))
+
+    def add_to(self, total: Floats, papers: slice, weight: float) -> None:
         exceptions = self._exceptions.of_papers(papers)
-        block[exceptions.papers - papers.start, exceptions.reviewers] = exceptions.values
-        return block
+        where = exceptions.papers - papers.start, exceptions.reviewers
+        special = total[where] + weight * exceptions.values
+        usual = (weight * self._usual[papers]).astype(total.dtype)
+        total += usual.take(self._roles[:1] if self._one_role else self._roles, axis=1)
+        total[where] = special
 
     def at(self, papers: Ints, reviewers: Ints) -> Floats:
-        return self._exceptions.lookup(papers, reviewers, self._usual[papers])
+        return self._exceptions.lookup(papers, reviewers, self._usual[papers, self._roles[reviewers]])
 
 
 class NegatedScores:
@@ -48,48 +74,61 @@ class NegatedScores:
 
     def block(self, papers: slice) -> Floats:
         block = self._scores.block(papers)
-        block[np.isnan(block)] = 0
+        if np.isnan(block.min(initial=0)):
+            block[np.isnan(block)] = 0
         return np.negative(block, out=block)
 
     def at(self, papers: Ints, reviewers: Ints) -> Floats:
         return -np.nan_to_num(self._scores.at(papers, reviewers))
 
 
-class AffinityCosts:
+class AffinityCosts(Feature):
     """PARA's exponential loss, stretched so that the best score costs 0 and the worst 1."""
 
-    bounds = (0.0, 1.0)
-
-    def __init__(self, scores: Scores) -> None:
-        self._scores = scores
+    def __init__(self, scores: Scores, decay: float) -> None:
+        self._scores, self._decay, self.reviewer_count = scores, max(decay, _NO_DECAY), scores.shape[1]
         self._means, self._unknown = scores.paper_means, ~scores.scored_reviewers
 
-    def block(self, papers: slice) -> Floats:
-        block = self._scores.block(papers)
-        block[:, self._unknown] = self._means[papers, None]
-        return self._loss(block)
+    def add_to(self, total: Floats, papers: slice, weight: float) -> None:
+        block = self._scores.block(papers).astype(total.dtype, copy=False)
+        if self._unknown.any():
+            block[:, self._unknown] = self._means[papers, None]
+        total += self._loss(block, weight)
 
     def at(self, papers: Ints, reviewers: Ints) -> Floats:
         scores = self._scores.at(papers, reviewers)
-        return self._loss(np.where(self._unknown[reviewers], self._means[papers], scores))
+        return self._loss(np.where(self._unknown[reviewers], self._means[papers], scores), 1.0)
 
-    def _loss(self, scores: Floats) -> Floats:
+    def _loss(self, scores: Floats, weight: float) -> Floats:
+        """This is `expm1(k × (1 - a)) / expm1(k)`, which loses no digits. It overwrites `scores`."""
         low, high = self._scores.bounds
-        scaled = (np.fmax(scores, low, dtype=np.float64) - low) / (high - low or 1)
-        at_best = np.exp(-_AFFINITY_DECAY)
-        return np.clip((np.exp(-_AFFINITY_DECAY * scaled) - at_best) / (1 - at_best), 0, 1)
+        if np.isnan(scores.min(initial=0)):
+            np.fmax(scores, low, out=scores)
+        shortfall = np.subtract(high if high > low else low + 1, scores, out=scores)
+        shortfall *= self._decay / (high - low or 1)
+        factor = weight / math.expm1(self._decay)
+        if scores.dtype != np.float32 or self._decay > _SERIES_DECAY:
+            return factor * np.expm1(shortfall, out=shortfall)
+        loss = shortfall * (factor / math.factorial(_SERIES_TERMS))
+        for power in range(_SERIES_TERMS - 1, 0, -1):
+            loss += factor / math.factorial(power)
+            loss *= shortfall
+        return loss
 
 
-class TopicCosts:
-    bounds = (0.0, 1.0)
+class TopicCosts(Feature):
+    def __init__(self, match: TopicMatch, graded: bool, reviewer_count: int) -> None:
+        self._match, self._graded, self.reviewer_count = match, graded, reviewer_count
 
-    def __init__(self, match: TopicMatch) -> None:
-        self._match = match
-
-    def block(self, papers: slice) -> Floats:
-        return 1.0 - self._match.block(papers)
+    def add_to(self, total: Floats, papers: slice, weight: float) -> None:
+        missed = FULL_GRADE - self._match.grades(papers) if self._graded else ~self._match.block(papers)
+        costs = missed.astype(total.dtype)
+        costs *= weight / FULL_GRADE if self._graded else weight
+        total += costs
 
     def at(self, papers: Ints, reviewers: Ints) -> Floats:
+        if self._graded:
+            return 1.0 - self._match.grades_at(papers, reviewers) / FULL_GRADE
         return 1.0 - self._match.at(papers, reviewers)
 
 
@@ -97,56 +136,67 @@ class BlendCosts:
     """The weighted sum of the features that the conference has."""
 
     def __init__(self, signals: Signals, options: Options) -> None:
-        self.features = blend_features(signals, options)
-        self._weights = options.weights.shares()
-        self._reviewer_count = signals.conference.shape[1]
+        shares = options.weights.shares()
+        self._terms = [
+            (f, shares[name]) for name, f in blend_features(signals, options).items() if shares[name]
+        ]
+        paper_count, self._reviewer_count = signals.conference.shape
+        self._type: type[np.floating] = (
+            np.float32 if paper_count * self._reviewer_count > LARGE else np.float64
+        )
 
     @property
     def bounds(self) -> tuple[float, float]:
-        weighted = [np.multiply(f.bounds, self._weights[name]) for name, f in self.features.items()]
-        low, high = sum(weighted, np.zeros(2))
+        low, high = sum((np.multiply(f.bounds, weight) for f, weight in self._terms), np.zeros(2))
         return float(low), float(high)
 
     def block(self, papers: slice) -> Floats:
-        total = np.zeros((papers.stop - papers.start, self._reviewer_count))
-        for name, feature in self.features.items():
-            total += self._weights[name] * feature.block(papers)
+        total = np.zeros((papers.stop - papers.start, self._reviewer_count), dtype=self._type)
+        for feature, weight in self._terms:
+            feature.add_to(total, papers, weight)
         return total
 
     def at(self, papers: Ints, reviewers: Ints) -> Floats:
-        total = np.zeros(len(papers))
-        for name, feature in self.features.items():
-            total += self._weights[name] * feature.at(papers, reviewers)
-        return total
+        return sum((weight * f.at(papers, reviewers) for f, weight in self._terms), np.zeros(len(papers)))
 
 
-def blend_features(signals: Signals, options: Options) -> dict[str, Costs]:
+def blend_features(signals: Signals, options: Options) -> dict[str, Feature]:
     """The unweighted cost of each signal, under the names of `Weights`. An absent signal is left out."""
     conference = signals.conference
-    paper_count, reviewer_count = conference.shape
-    features: dict[str, Costs] = {}
+    features: dict[str, Feature] = {}
     if conference.scores:
-        features["affinity"] = AffinityCosts(conference.scores)
-    if signals.topics.is_present:
-        features["topic"] = TopicCosts(signals.topics)
+        features["affinity"] = AffinityCosts(conference.scores, options.affinity_decay)
+    if signals.topics.is_graded if options.graded_topics else signals.topics.is_present:
+        features["topic"] = TopicCosts(signals.topics, options.graded_topics, conference.shape[1])
     if len(signals.bids):
-        features["bid"] = _bid_feature(signals.bids, demands_of(conference.papers, options), reviewer_count)
+        features["bid"] = _bid_feature(signals, options)
     if len(cited := conference.citations):
-        free = Pairs(cited.papers, cited.reviewers, np.zeros(len(cited)))
-        features["citation"] = SparseCosts(np.ones(paper_count), free, reviewer_count)
+        free = Pairs(cited.papers, cited.reviewers, 1.0 - cited.values)
+        features["citation"] = _same_for_all(1.0, free, conference.shape)
     return features
 
 
-def _bid_feature(bids: Pairs, demands: Ints, reviewer_count: int) -> SparseCosts:
-    """PARA's irritation at an unwanted paper, and disappointment at missing a wanted one."""
+def _same_for_all(usual: float, exceptions: Pairs, shape: tuple[int, int]) -> SparseCosts:
+    return SparseCosts(np.full((shape[0], 1), usual), exceptions, np.zeros(shape[1], dtype=np.int64))
+
+
+def _bid_feature(signals: Signals, options: Options) -> SparseCosts:
+    """PARA's irritation at an unwanted paper, and disappointment at missing a wanted one, for each role."""
+    conference, bids = signals.conference, signals.bids
+    roles = np.array([list(Role).index(reviewer.role) for reviewer in conference.reviewers], dtype=np.int64)
+    demands = np.column_stack([demands_of(conference.papers, options, role) for role in Role])
+    where = bids.papers, roles[bids.reviewers]
     keenness = np.maximum(bids.values - Bid.IN_A_PINCH, 0)
-    total_keenness = np.bincount(bids.papers, weights=keenness, minlength=len(demands))
+    total_keenness = np.zeros(demands.shape)
+    np.add.at(total_keenness, where, keenness.astype(np.float64))
     disappointment = demands / np.maximum(total_keenness, 1)
-    # A paper's disappointments sum to its demand, so each of its reviews carries 1 of that constant.
-    constant = (total_keenness > 0).astype(np.float64)
-    irritation = _IRRITATION * np.maximum(Bid.WILLING - bids.values, 0)
-    costs = constant[bids.papers] + irritation - keenness * disappointment[bids.papers]
-    return SparseCosts(constant + _IRRITATION, Pairs(bids.papers, bids.reviewers, costs), reviewer_count)
+    if options.max_disappointment is not None:
+        disappointment = np.minimum(disappointment, options.max_disappointment)
+    # Each of a paper's reviews carries its share of all the disappointment that the paper could cause.
+    constant = total_keenness * disappointment / np.maximum(demands, 1)
+    irritation = options.irritation * np.maximum(Bid.WILLING - bids.values, 0)
+    costs = constant[where] + irritation - keenness * disappointment[where]
+    return SparseCosts(constant + options.irritation, Pairs(bids.papers, bids.reviewers, costs), roles)
 
 
 def costs_of(signals: Signals, options: Options) -> Costs:
@@ -158,5 +208,16 @@ def costs_of(signals: Signals, options: Options) -> Costs:
             raise InputError('The objective "score" needs scores, and this conference has none.')
         return NegatedScores(conference.scores)
     bids = signals.bids.where(signals.bids.values > Bid.UNWILLING)
-    gains = Pairs(bids.papers, bids.reviewers, -(bids.values + 2.0))
-    return SparseCosts(np.zeros(conference.shape[0]), gains, conference.shape[1])
+    return _same_for_all(0.0, Pairs(bids.papers, bids.reviewers, -(bids.values + 2.0)), conference.shape)
+
+
+def costs_by_signal(signals: Signals, options: Options, paper: int, reviewer: int) -> dict[str, float]:
+    """What each signal adds to one pair's cost. Under `bids` and `score` there is just that one."""
+    where = np.array([paper]), np.array([reviewer])
+    if options.objective is not Objective.BLEND:
+        name = "bid" if options.objective is Objective.BIDS else "affinity"
+        return {name: float(costs_of(signals, options).at(*where)[0])}
+    shares = options.weights.shares()
+    return {
+        name: shares[name] * float(f.at(*where)[0]) for name, f in blend_features(signals, options).items()
+    }

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from chairside._arrays import Floats, Ints
-from chairside._conference import Bid, Conference
+from chairside._conference import Bid, Conference, Role
 from chairside._pairs import Pairs
 from chairside.matching._signals import Signals
 
@@ -56,7 +56,7 @@ def measure(conference: Conference, pairs: Pairs) -> Metrics:
 def metrics_of(signals: Signals, pairs: Pairs) -> Metrics:
     levels = signals.bid_levels(pairs.papers, pairs.reviewers)
     met, positive = int((levels >= Bid.WILLING).sum()), int((signals.bids.values >= Bid.WILLING).sum())
-    loads = pairs.per_reviewer(signals.conference.shape[1])
+    loads = _loads_of_reviewers(signals.conference, pairs)
     quality = _known(reviewer_quality(signals, pairs))
     scores = _known(signals.scores_at(pairs.papers, pairs.reviewers))
     return Metrics(
@@ -75,6 +75,18 @@ def metrics_of(signals: Signals, pairs: Pairs) -> Metrics:
         min_load=int(loads.min()) if len(loads) else 0,
         max_load=int(loads.max(initial=0)),
     )
+
+
+def load_histogram(conference: Conference, pairs: Pairs) -> list[int]:
+    """How many reviewers have 0, 1, 2, ... papers."""
+    return np.bincount(_loads_of_reviewers(conference, pairs)).tolist()
+
+
+def _loads_of_reviewers(conference: Conference, pairs: Pairs) -> Ints:
+    """Senior PC members have numbers of their own, so they count only where there is nobody else."""
+    loads = pairs.per_reviewer(conference.shape[1])
+    ordinary = np.array([reviewer.role == Role.REVIEWER for reviewer in conference.reviewers], dtype=bool)
+    return loads[ordinary] if ordinary.any() else loads
 
 
 def reviewer_quality(signals: Signals, pairs: Pairs) -> Floats:

@@ -35,9 +35,35 @@ class Weights:
         return {signal: value / sum(values.values()) for signal, value in values.items()}
 
 
+def _from_para(affinity: float, bid: float, topic: float, citation: float) -> Weights:
+    # PARA's affinity feature spans only e^-0.1 to 1, and ours is stretched to span 0 to 1.
+    return Weights(affinity=affinity * -math.expm1(-0.1), topic=topic, bid=bid, citation=citation)
+
+
+WEIGHT_PRESETS: Mapping[str, Weights] = {
+    "equal": Weights(affinity=1, topic=1, bid=1, citation=1),
+    "para-normal": _from_para(0.1547, 0.2936, 0.2766, 0.1989),
+    "para-ordinal": _from_para(0.2482, 3.5782, 2.2347, 1.7279),
+    "para-ssvm": _from_para(0.0, 1.0022, 0.0823, 1.4913),
+}
+"""The `para` sets are the columns of Table 1 in PARA, which were fitted to a single conference."""
+
+BLEND_LOAD_PENALTY = 0.02
+_LARGEST = 1e9
+_RANGES = {
+    "load_penalty": (0, _LARGEST),
+    "change_cost": (0, _LARGEST),
+    "affinity_decay": (0, 50),
+    "irritation": (0, 100),
+    "max_disappointment": (0, _LARGEST),
+    "fairness": (0, 1),
+    "max_probability": (0.001, 1),
+}
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """`reviews`, `min_load` and `max_load` apply to papers and reviewers with no number of their own."""
+    """Numbers of reviews and loads apply to the papers and reviewers that have none of their own."""
 
     objective: Objective = Objective.BLEND
     reviews: int = 3
@@ -46,12 +72,62 @@ class Options:
     weights: Weights = field(default_factory=Weights)
     seed: int = 0
 
+    affinity_decay: float = 0.1
+    irritation: float = 0.5
+    max_disappointment: float | None = None
+    graded_topics: bool = False
+    load_penalty: float | None = None
+    """What each paper of a reviewer costs more than their one before. None: on for `blend` only."""
+
+    change_cost: float = 0.0
+    """The cost of replacing one pair of the previous assignment."""
+    late: bool = False
+    """Change the previous assignment as little as possible, and release the reserve."""
+
+    senior_reviews: int | None = None
+    """Senior PC members for each paper. None: one, wherever one can be found."""
+    senior_min_load: int | None = None
+    senior_max_load: int | None = None
+    within_tracks: bool = False
+    reserve: int = 0
+    """Places kept free under each reviewer's maximum."""
+    reserve_tag: str = ""
+    """Reviewers with this tag get no papers until there are late changes."""
+
+    quotas: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """How many reviewers with each tag every paper needs."""
+    one_per_institution: bool = False
+    no_mutual_reviews: bool = False
+    bid_for_everyone: bool = False
+
+    fairness: float = 0.0
+    """The share of the papers, the worst served, whose mean comes before the total."""
+    max_probability: float = 1.0
+    partial: bool = False
+
     def __post_init__(self) -> None:
         object.__setattr__(self, "objective", Objective(self.objective))
-        if min(self.reviews, self.min_load or 0, self.max_load or 0, self.seed) < 0:
-            raise InputError("Reviews, loads and the seed cannot be negative.")
-        if self.max_load is not None and (self.min_load or 0) > self.max_load:
-            raise InputError(f"The minimum load {self.min_load} is above the maximum load {self.max_load}.")
+        object.__setattr__(self, "quotas", dict(self.quotas))
+        loads = (self.min_load, self.max_load), (self.senior_min_load, self.senior_max_load)
+        counts = self.reviews, self.senior_reviews, self.reserve, self.seed, *loads[0], *loads[1]
+        if min(count or 0 for count in (*counts, *self.quotas.values())) < 0:
+            raise InputError("Reviews, loads, quotas and the seed cannot be negative.")
+        for least, most in loads:
+            if most is not None and (least or 0) > most:
+                raise InputError(f"The minimum load {least} is above the maximum load {most}.")
+        for name, (low, high) in _RANGES.items():
+            if (value := getattr(self, name)) is not None and not low <= value <= high:
+                raise InputError(f"The {name.replace('_', ' ')} must be from {low:,g} to {high:,.0f}.")
+        if self.fairness and self.max_probability < 1:
+            raise InputError(
+                "A random draw cannot also raise the worst-served papers. Choose one of the two."
+            )
+
+    @property
+    def load_penalty_in_force(self) -> float:
+        if self.load_penalty is not None:
+            return self.load_penalty
+        return BLEND_LOAD_PENALTY if self.objective is Objective.BLEND else 0.0
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,7 +1,9 @@
 """The evidence about each pair, in the form that costs and metrics need."""
 
+import re
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -9,9 +11,19 @@ from chairside._arrays import Bools, Floats, Ints
 from chairside._conference import NO_BID, Conference
 from chairside._pairs import Pairs
 
+_LEVEL_SEPARATOR = re.compile(r"\s*->\s*|\s+[>/]\s+|\s*::\s*|:\s+")
+_Label = tuple[str, str]
+
+FULL_GRADE = 4
+_RELATED_GRADE = 1
+
 
 class TopicMatch:
-    """Whether a paper and a reviewer share a subject area or, where either has none, a track."""
+    """Whether a paper and a reviewer share a subject area or, where either has none, a track.
+
+    The grade of a match is 4 of 4, less 1 for each side to whom the area is secondary. Two different areas
+    under one heading ("Learning -> Kernels", "Learning -> Bandits") have grade 1, and are no match.
+    """
 
     def __init__(self, conference: Conference) -> None:
         paper_labels = [
@@ -23,39 +35,52 @@ class TopicMatch:
             for reviewer in conference.reviewers
         ]
         shared = sorted(set().union(*paper_labels) & set().union(*reviewer_labels))
-        self.is_present = bool(shared)
-        self._papers = _bit_sets(paper_labels, shared)
-        self._reviewers = _bit_sets(reviewer_labels, shared)
+        self.is_present = any(kind != "heading" for kind, _ in shared)
+        self.is_graded = bool(shared)
+        # Row 0 matches nobody. A label then has a row for papers that hold it first, and one for the rest.
+        row_of = {label: 1 + 2 * at for at, label in enumerate(shared)}
+        self._grades = np.zeros((1 + 2 * len(shared), len(reviewer_labels)), dtype=np.uint8)
+        for reviewer, labels in enumerate(reviewer_labels):
+            for label in labels.keys() & row_of.keys():
+                grade = FULL_GRADE - labels[label]
+                both = (_RELATED_GRADE,) * 2 if label[0] == "heading" else (grade, grade - 1)
+                self._grades[row_of[label] : row_of[label] + 2, reviewer] = both
+        rows = [[row_of[label] + own[label] for label in own.keys() & row_of.keys()] for own in paper_labels]
+        self._counts = np.array([len(own) for own in rows], dtype=np.int64)
+        self._rows = np.zeros((len(rows), self._counts.max(initial=1)), dtype=np.int64)
+        self._rows[np.arange(self._rows.shape[1]) < self._counts[:, None]] = list(chain.from_iterable(rows))
+
+    def grades(self, papers: slice) -> Ints:
+        return self._grades[self._rows[papers, : self._counts[papers].max(initial=1)]].max(axis=1)
+
+    def grades_at(self, papers: Ints, reviewers: Ints) -> Ints:
+        return self._grades[self._rows[papers], np.asarray(reviewers)[..., None]].max(axis=-1)
 
     def block(self, papers: slice) -> Bools:
-        matches = np.zeros((papers.stop - papers.start, self._reviewers.shape[1]), dtype=bool)
-        for paper_bits, reviewer_bits in zip(self._papers, self._reviewers, strict=True):
-            matches |= (paper_bits[papers, None] & reviewer_bits) != 0
-        return matches
+        return self.grades(papers) > _RELATED_GRADE
 
     def at(self, papers: Ints, reviewers: Ints) -> Bools:
-        return np.count_nonzero(self._papers[:, papers] & self._reviewers[:, reviewers], axis=0) > 0
+        return self.grades_at(papers, reviewers) > _RELATED_GRADE
 
 
 def _labels(
     areas: Sequence[str], tracks: Sequence[str], *, always: str, if_no_areas: str
-) -> set[tuple[str, str]]:
-    """Each side's conditional track label meets the other side's unconditional one."""
+) -> dict[_Label, bool]:
+    """Each label, and whether it is secondary.
+
+    Each side's conditional track label meets the other side's unconditional one.
+    """
     kinds = [always] if areas else [always, if_no_areas]
-    return {("area", area.casefold()) for area in areas} | {
-        (kind, track.casefold()) for kind in kinds for track in tracks
-    }
+    labels = {(kind, track.casefold()): False for kind in kinds for track in tracks}
+    for at, area in enumerate(map(str.casefold, areas)):
+        labels.setdefault(("area", area), at > 0)
+        labels["heading", _heading(area)] = False
+    return labels
 
 
-def _bit_sets(label_sets: list[set[tuple[str, str]]], vocabulary: list[tuple[str, str]]) -> Ints:
-    """Words × holders, with a bit for each label."""
-    bit_of = {label: bit for bit, label in enumerate(vocabulary)}
-    words = np.zeros((-(-len(vocabulary) // 32), len(label_sets)), dtype=np.uint32)
-    for holder, labels in enumerate(label_sets):
-        for label in labels & bit_of.keys():
-            word, bit = divmod(bit_of[label], 32)
-            words[word, holder] |= 1 << bit
-    return words
+@lru_cache(maxsize=4096)
+def _heading(area: str) -> str:
+    return _LEVEL_SEPARATOR.split(area, maxsplit=1)[0]
 
 
 class Signals:

@@ -96,3 +96,40 @@ def test_midl_reaches_the_published_totals(run, reference_data, tmp_path, option
     np.save(tmp_path / "scores.npy", np.load(reference_data / "midl-affinity" / "scores.npy").T)
     result = run(tmp_path / "scores.npy", "--objective", "score", "--max-load", 4, *options)
     assert f"{result.report['objective']:.6f}" == published
+
+
+SCORES = "paper,reviewer,score\n1,a,9\n1,b,5\n1,c,1\n2,a,9\n2,b,6\n2,c,2\n"
+BY_SCORE = ["--objective", "score", "--reviews", 1, "--max-load", 2]
+
+
+@pytest.mark.parametrize(
+    ("options", "objective", "removed"),
+    [
+        (["--change-cost", 3.5], 18, [["1", "b"], ["2", "c"]]),
+        (["--change-cost", 4.5], 14, [["2", "c"]]),
+        (["--change-cost", 1e9], 7, []),
+        ([], 7, []),
+        (["--drop", "b"], 11, [["1", "b"]]),
+        (["--lower", "c=0", "--withdraw", "1"], 9, [["1", "b"], ["2", "c"]]),
+        (["--only-paper", "2"], 14, [["2", "c"]]),
+        (["--one-more", "2"], 16, []),
+    ],
+)
+def test_rebalancing_and_late_changes(run, files, options, objective, removed):
+    previous = files(old="paper,reviewer\n1,b\n2,c\n3,a\n") / "old.csv"
+    result = run(files(scores=SCORES), *BY_SCORE, "--previous", previous, *options)
+    assert (result.report["objective"], result.report["removed"]) == (objective, [["3", "a"], *removed])
+    assert "paper 3: remove a" in result.stderr
+
+
+def test_the_objective_leaves_out_the_load_penalty(run, files):
+    result = run(files(scores=SCORES), *BY_SCORE, "--load-penalty", 3.5, "--compare-loads")
+    assert result.report["objective"] == 15
+    assert (result.report["loads"], result.report["loads_without_penalty"]) == ([1, 2], [2, 0, 1])
+
+
+def test_a_quota_and_a_partial_assignment(run, files):
+    folder = files(scores=SCORES, reviewers="id,tags\na,\nb,\nc,theory\n")
+    assert run(folder, *BY_SCORE, "--require", "theory").report["objective"] == 3
+    report = run(folder, "--reviews", 4, "--partial").report
+    assert report["unfilled"] == {"1": 1, "2": 1}

@@ -3,31 +3,10 @@ import math
 import numpy as np
 import pytest
 
-from chairside import AssignedPair, Author, Conference, Infeasible, Pairs, Paper, Reviewer, Scores
+from chairside import AssignedPair, Author, Infeasible, Pairs, Scores
 from chairside.matching import Options, Weights, assign, measure
+from tests.matching_cases import conference, favouring_the_first, loads, pairs_of
 from tests.oracles import linear_optimum
-
-
-def conference(papers, reviewers, **links):
-    """`papers` and `reviewers` are a count, or a list with each one's fields."""
-    papers, reviewers = ([{}] * side if isinstance(side, int) else side for side in (papers, reviewers))
-    return Conference(
-        papers=[Paper(id=f"p{at}", **fields) for at, fields in enumerate(papers)],
-        reviewers=[Reviewer(id=f"r{at}", **fields) for at, fields in enumerate(reviewers)],
-        **links,
-    )
-
-
-def pairs_of(result):
-    return {(pair.paper, pair.reviewer) for pair in result.pairs}
-
-
-def loads(result, count):
-    return np.bincount([pair.reviewer for pair in result.pairs], minlength=count).tolist()
-
-
-def favouring_the_first(papers, reviewers):
-    return Scores(np.tile(-np.arange(reviewers, dtype=float), (papers, 1)))
 
 
 @pytest.mark.parametrize(

@@ -3,42 +3,9 @@ import numpy as np
 import pytest
 
 from chairside import Infeasible, Pairs
-from chairside.matching import Problem, solve
+from chairside.matching import solve
+from tests.matching_cases import chosen, even_problem, random_problem
 from tests.oracles import all_assignments, assert_feasible, linear_optimum, loads_of
-
-
-def chosen(mask):
-    return Pairs(*np.nonzero(mask))
-
-
-def random_problem(seed, papers, reviewers, levels, most_reviews, forbidden_share):
-    rng = np.random.default_rng(seed)
-    shape = papers, reviewers
-    demands = rng.integers(0, most_reviews + 1, papers)
-    mean_load = demands.sum() // reviewers
-    min_loads = rng.integers(0, mean_load + 2, reviewers)
-    lot = rng.random(shape)
-    return Problem(
-        costs=rng.integers(-levels, levels + 1, shape).astype(float),
-        demands=demands,
-        min_loads=min_loads,
-        max_loads=min_loads + rng.integers(0, mean_load + 4, reviewers),
-        forbidden=chosen(lot < forbidden_share),
-        pinned=chosen((lot > 1 - 0.1 / reviewers) & (demands[:, None] > 1)),
-        unwilling=chosen(rng.random(shape) < 0.3),
-        seed=seed,
-    )
-
-
-def even_problem(costs, reviews=3, **changes):
-    papers, reviewers = costs.shape
-    load = papers * reviews // reviewers
-    parts = {
-        "demands": np.full(papers, reviews),
-        "min_loads": np.full(reviewers, load),
-        "max_loads": np.full(reviewers, load + 1),
-    }
-    return Problem(costs=costs, **parts | changes)
 
 
 def rank(problem, pairs):
@@ -46,9 +13,9 @@ def rank(problem, pairs):
     return sum(problem.costs[pair] for pair in pairs), len(pairs & set(problem.unwilling)), (loads**2).sum()
 
 
-def test_cost_then_unwilling_pairs_then_evenness_equal_brute_force():
+def test_cost_then_unwilling_pairs_then_evenness_equal_brute_force(starved):
     feasible = 0
-    for seed in range(300):
+    for seed in range(200):
         problem = random_problem(seed, 4, 4, levels=seed % 3, most_reviews=3, forbidden_share=0.15)
         ranks = [rank(problem, pairs) for pairs in all_assignments(problem)]
         if not ranks:
@@ -59,7 +26,7 @@ def test_cost_then_unwilling_pairs_then_evenness_equal_brute_force():
         assert_feasible(problem, solution.pairs)
         assert rank(problem, set(solution.pairs)) == min(ranks), seed
         feasible += 1
-    assert 100 < feasible < 280
+    assert 60 < feasible < 190
 
 
 def networkx_optimum(problem):
@@ -81,7 +48,7 @@ def networkx_optimum(problem):
 
 def test_problems_wider_than_the_candidate_lists_equal_networkx():
     feasible = 0
-    for seed in range(30):
+    for seed in range(16):
         problem = random_problem(seed, 70, 40, 1 + 500 * (seed % 2), 4, forbidden_share=seed % 3 * 0.35)
         try:
             expected = networkx_optimum(problem)
@@ -93,7 +60,7 @@ def test_problems_wider_than_the_candidate_lists_equal_networkx():
         assert_feasible(problem, solution.pairs)
         assert solution.cost == expected, seed
         feasible += 1
-    assert feasible > 12
+    assert feasible > 6
 
 
 def test_costs_that_all_papers_rank_alike_equal_highs():

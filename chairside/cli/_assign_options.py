@@ -1,0 +1,157 @@
+"""The options of `assign` that choose its variant, and the files that they name."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from chairside import matching
+from chairside._conference import AssignedPair, Conference
+from chairside._errors import Fault, InputError
+from chairside._wording import counted, named
+from chairside.cli._io import FILE, say
+from chairside.formats._mapping import TableMapping
+from chairside.formats._reading import Choices, read_as_chosen
+
+COUNT = click.IntRange(0, 1_000_000)
+
+# These two columns alone could also be conflicts or citations.
+_BARE_PAIRS = TableMapping(("paper", "reviewer"), "assignment", {"paper": "paper", "reviewer": "reviewer"})
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def _counts_by_name(
+    context: click.Context, option: click.Parameter, entries: Sequence[str]
+) -> dict[str, int]:
+    """NAME=N, or a bare NAME for 1."""
+    split = (entry.rpartition("=")[::2] if "=" in entry else (entry, "1") for entry in entries)
+    return {name.strip(): COUNT(count, option, context) for name, count in split}
+
+
+def _flag(name: str, meaning: str) -> Callable[[Any], Any]:
+    return click.option(name, is_flag=True, help=meaning)
+
+
+def _counts(*names: str, metavar: str, meaning: str) -> Callable[[Any], Any]:
+    return click.option(*names, multiple=True, metavar=metavar, callback=_counts_by_name, help=meaning)
+
+
+_VARIANTS = [
+    click.option(
+        "--preset", type=click.Choice(list(matching.WEIGHT_PRESETS)), help="Named weights of blend."
+    ),
+    click.option("--affinity-decay", default=0.1, help="How sharply blend prefers the very best scores."),
+    click.option("--irritation", default=0.5, help="Blend's cost of no bid; unwilling costs twice this."),
+    click.option("--max-disappointment", type=float, help="Caps what a lone bid on a paper earns in blend."),
+    _flag("--graded-topics", "Count secondary and related areas for less than primary ones."),
+    click.option("--load-penalty", type=float, help="What each paper costs a reviewer more than their last."),
+    _flag("--compare-loads", "Show the loads with and without the load penalty."),
+    click.option(
+        "--senior-reviews", type=COUNT, help="Senior PC members for each paper (1 if there are any)."
+    ),
+    click.option("--senior-min-load", type=COUNT, help="As --min-load, for senior PC members."),
+    click.option("--senior-max-load", type=COUNT, help="As --max-load, for senior PC members."),
+    _flag("--within-tracks", "Give reviewers papers of their own tracks only."),
+    click.option("--reserve", type=COUNT, default=0, help="Places to keep free under each maximum load."),
+    click.option("--reserve-tag", default="", metavar="TAG", help="Keep these reviewers for late changes."),
+    _counts("--require", "quotas", metavar="TAG[=N]", meaning="Each paper needs N reviewers with this tag."),
+    _flag("--one-per-institution", "No two reviewers of a paper share an institution."),
+    _flag("--no-mutual-reviews", "No two authors review each other's papers."),
+    _flag("--bid-for-everyone", "Give every bidder at least one paper that they bid for."),
+    click.option(
+        "--fairness", default=0.0, metavar="SHARE", help="Put this share of worst-served papers first."
+    ),
+    click.option("--max-probability", default=1.0, help="Draw at random, with no pair likelier than this."),
+    _flag("--partial", "If no assignment is possible, write the best partial one."),
+    click.option("--previous", type=FILE, help="Change this assignment as little as possible."),
+    click.option("--change-cost", type=float, help="Rebalance --previous, at this cost for each new pair."),
+    click.option("--only-track", multiple=True, metavar="TRACK", help="Leave the other papers as they are."),
+    click.option("--only-paper", multiple=True, metavar="PAPER", help="Leave the other papers as they are."),
+    click.option("--drop", multiple=True, metavar="REVIEWER", help="Late change: a reviewer drops out."),
+    _counts("--lower", metavar="REVIEWER=N", meaning="Late change: a reviewer's new maximum load."),
+    click.option("--withdraw", multiple=True, metavar="PAPER", help="Late change: a paper is withdrawn."),
+    click.option("--one-more", multiple=True, metavar="PAPER", help="Late change: it needs one more review."),
+]
+
+
+def variant_options(command: _Command) -> _Command:
+    for option in reversed(_VARIANTS):
+        command = option(command)
+    return command
+
+
+def chosen_weights(path: Path | None, preset: str | None) -> matching.Weights:
+    if path and preset:
+        raise InputError("Give --weights or --preset, not both.")
+    if not path:
+        return matching.WEIGHT_PRESETS[preset] if preset else matching.Weights()
+    absent = dict.fromkeys(matching.Weights().shares(), 0.0)
+    try:
+        return matching.Weights(**absent | json.loads(path.read_bytes())["weights"])
+    except OSError as error:
+        raise InputError(Fault(f"it cannot be read ({error.strerror})", str(path))) from error
+    except (ValueError, KeyError, TypeError) as error:
+        cause = f'this must be JSON with "weights": numbers for {", ".join(absent)}'
+        raise InputError(Fault(cause, str(path))) from error
+
+
+class Ids:
+    """Finds papers and reviewers by the names that a user or a file gives them."""
+
+    def __init__(self, conference: Conference) -> None:
+        people = list(enumerate(conference.reviewers))
+        self.papers = {paper.id: at for at, paper in enumerate(conference.papers)}
+        self.reviewers = {
+            alias: at
+            for at, person in people
+            for alias in (*person.emails, person.easychair_id, person.openreview_id)
+            if alias
+        }
+        self.reviewers |= {person.id: at for at, person in people}
+
+    def paper(self, name: str) -> int:
+        if name not in self.papers:
+            raise InputError(f'There is no paper "{name}".')
+        return self.papers[name]
+
+    def reviewer(self, name: str) -> int:
+        if (found := self.reviewers.get(name, self.reviewers.get(name.lower()))) is None:
+            raise InputError(f'There is no reviewer "{name}".')
+        return found
+
+
+def chosen_papers(
+    conference: Conference, ids: Ids, tracks: Sequence[str], papers: Sequence[str]
+) -> list[int] | None:
+    chosen = [ids.paper(name) for name in papers]
+    for track in tracks:
+        members = [
+            at for at, paper in enumerate(conference.papers) if paper.track.casefold() == track.casefold()
+        ]
+        if not members:
+            raise InputError(f'No paper is in the track "{track}".')
+        chosen += members
+    return chosen or None
+
+
+def read_previous(path: Path, ids: Ids) -> tuple[list[AssignedPair], list[tuple[str, str]]]:
+    """The file's pairs, and by id those whose paper or reviewer has since left the conference."""
+    earlier, pairs, gone = read_as_chosen([path], Choices(mappings=[_BARE_PAIRS])).conference, [], []
+    for pair in earlier.assignment:
+        paper, reviewer = earlier.papers[pair.paper].id, earlier.reviewers[pair.reviewer].id
+        if paper in ids.papers and reviewer in ids.reviewers:
+            pairs.append(replace(pair, paper=ids.papers[paper], reviewer=ids.reviewers[reviewer]))
+        else:
+            gone.append((paper, reviewer))
+    if not pairs:
+        raise InputError(Fault("it holds no assigned pair of this conference", str(path)))
+    if gone:
+        papers = sorted({paper for paper, _ in gone} - ids.papers.keys())
+        reviewers = sorted({reviewer for _, reviewer in gone} - ids.reviewers.keys())
+        left = " and ".join(named(*side) for side in (("paper", papers), ("reviewer", reviewers)) if side[1])
+        say(f"{path.name}: {counted(len(gone), 'pair')} of {left}, no longer in the conference, must go.")
+    return pairs, gone

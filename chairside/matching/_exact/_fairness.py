@@ -1,0 +1,128 @@
+"""Raises the worst-served papers: the mean cost of a share of them comes first, and the total second."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chairside._arrays import Floats, Ints
+from chairside._errors import Infeasible
+from chairside._pairs import Pairs
+from chairside._progress import Progress, silent
+from chairside.matching._exact._flow_solver import FlowSolution, FlowSolver
+from chairside.matching._exact._integer import IntegerProgram
+from chairside.matching._exact._problem import Costs, FairnessGain, Problem, Solution
+from chairside.matching._exact._rules import solve_with_rules
+
+_REWEIGHTINGS = 12
+_PATIENCE = 4
+_WEIGHT_GROWTH = 1.7
+_MOST_PINNING_ROUNDS = 12
+_MOST_PAIRS_POLISHED = 3_000
+_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True)
+class _Weighted:
+    costs: Costs
+    weights: Floats
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        low, high = self.costs.bounds
+        return 0.0, (high - low) * float(self.weights.max())
+
+    def block(self, papers: slice) -> Floats:
+        return (self.costs.block(papers) - self.costs.bounds[0]) * self.weights[papers, None]
+
+    def at(self, papers: Ints, reviewers: Ints) -> Floats:
+        return (self.costs.at(papers, reviewers) - self.costs.bounds[0]) * self.weights[papers]
+
+
+class _Service:
+    """How well an assignment serves each paper: its mean cost per review."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._problem = problem
+        self.count = max(1, math.ceil(problem.fairness * np.count_nonzero(problem.demands) - _TOLERANCE))
+
+    def means(self, pairs: Pairs) -> Floats:
+        demands = self._problem.demands
+        costs = self._problem.pair_costs.at(pairs.papers, pairs.reviewers)
+        totals = np.bincount(pairs.papers, costs, len(demands))
+        return np.where(demands > 0, totals / np.maximum(demands, 1), -np.inf)
+
+    def worst(self, pairs: Pairs) -> Floats:
+        """The means of the worst-served papers, rising."""
+        return np.sort(self.means(pairs))[-self.count :]
+
+    def unfairness(self, pairs: Pairs) -> float:
+        return float(self.worst(pairs).mean())
+
+
+def raise_worst(solver: FlowSolver, problem: Problem, plain: FlowSolution, on_progress: Progress) -> Solution:
+    service, program = _Service(problem), IntegerProgram(problem, solver.costs)
+    best = _reweight(solver, problem, plain.solution, service, on_progress)
+    on_progress(0.7, "Winning back total quality")
+    best = _cheapen(solver, problem, plain.solution.pairs, best, service)
+    pairs, complete = plain.pairs_within(np.inf, _MOST_PAIRS_POLISHED)
+    pairs, proved = Pairs.union(pairs, problem.pinned, best), False
+    if len(pairs) <= _MOST_PAIRS_POLISHED:
+        on_progress(0.8, "Searching with the integer solver")
+        found = program.fairest(pairs, service.count, best)
+        if found.pairs is not None:
+            gain = service.unfairness(best) - service.unfairness(found.pairs)
+            if gain > _TOLERANCE or (gain > -_TOLERANCE and program.total(found.pairs) < program.total(best)):
+                best = found.pairs
+            proved = complete and found.proved
+    before, cost = plain.solution, problem.cost_of(best)
+    above = (program.total(best) - program.total(before.pairs)) / solver.costs.scale + before.gap
+    gained = FairnessGain(
+        papers=service.count,
+        before=service.unfairness(before.pairs),
+        after=service.unfairness(best),
+        price=cost - before.cost,
+    )
+    gap = 0.0 if proved else max(0.0, above)
+    return replace(before, pairs=best, cost=cost, optimal=proved, gap=gap, fairness=gained)
+
+
+def _reweight(
+    solver: FlowSolver, problem: Problem, plain: Solution, service: _Service, on_progress: Progress
+) -> Pairs:
+    """Solve again and again, each time counting the papers that are left worst off for more."""
+    best, latest, weights, fruitless = plain.pairs, plain, np.ones(problem.shape[0]), 0
+    for attempt in range(_REWEIGHTINGS):
+        on_progress(0.7 * attempt / _REWEIGHTINGS, "Raising the worst-served papers")
+        weights[service.means(latest.pairs) >= service.worst(best)[0] - _TOLERANCE] *= _WEIGHT_GROWTH
+        weighted = replace(problem, costs=_Weighted(problem.pair_costs, weights))
+        try:
+            again = FlowSolver(weighted, solver.names, latest.warm_start)
+            latest = solve_with_rules(again, weighted, silent, polish=False).solution
+        except Infeasible:  # crossing panel rules are mended by a method that can fail
+            break
+        fruitless += 1
+        if not latest.shortage and service.unfairness(latest.pairs) < service.unfairness(best) - _TOLERANCE:
+            best, fruitless = latest.pairs, 0
+        if fruitless == _PATIENCE:
+            break
+    return best
+
+
+def _cheapen(solver: FlowSolver, problem: Problem, plain: Pairs, fair: Pairs, service: _Service) -> Pairs:
+    """Go back to the true costs, pinning the fair panel of each paper that would suffer."""
+    allowed = np.maximum(service.means(fair), service.worst(fair)[0]) + _TOLERANCE
+    held, pairs = np.zeros(len(allowed), dtype=bool), plain
+    for _ in range(_MOST_PINNING_ROUNDS):
+        suffering = service.means(pairs) > allowed
+        if not suffering.any():
+            return pairs
+        held |= suffering
+        pinned = replace(
+            problem, pinned=Pairs.union(problem.pinned, fair.where(held[fair.papers])), partial=False
+        )
+        try:
+            pairs = solve_with_rules(solver, pinned, silent, polish=False).solution.pairs
+        except Infeasible:
+            break
+    return fair

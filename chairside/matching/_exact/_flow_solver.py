@@ -1,0 +1,166 @@
+"""The part of a problem that is a flow, solved to its proved optimum: pins, feasibility, ties and draws."""
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+
+import numpy as np
+
+from chairside._arrays import Ints
+from chairside._pairs import Pairs
+from chairside._progress import Progress, portion, silent
+from chairside.matching._exact._integer import MOST_PAIRS
+from chairside.matching._exact._problem import Problem, Quota, Solution, WarmStart
+from chairside.matching._exact._rounding import RoundedCosts
+from chairside.matching._exact._shortage import Names, check_pins, shortage
+from chairside.matching._flow._draw import draw
+from chairside.matching._flow._network import Flow, Groups, Network, Prices
+from chairside.matching._flow._rounds import Search, fullest_flow, reduced_costs
+from chairside.matching._flow._ties import break_ties
+
+_PROBABILITY_STEPS = 1000
+_MOST_CELLS_LISTED = 4_000_000
+
+
+@dataclass(frozen=True)
+class Partition:
+    """The panel rules that one flow can hold: quotas with no member in common, or else the institutions."""
+
+    quotas: tuple[Quota, ...] = ()
+    institutions: Ints | None = None
+
+    def groups(self, reviewer_count: int) -> Groups | None:
+        if self.quotas:
+            of_reviewer = np.full(reviewer_count, -1)
+            for group, quota in enumerate(self.quotas):
+                of_reviewer[quota.members] = group
+            low = np.array([quota.count for quota in self.quotas])
+            return Groups(of_reviewer, low, low + reviewer_count)
+        if self.institutions is None:
+            return None
+        ones = np.ones(self.institutions.max(initial=0) + 1, dtype=np.int64)
+        return Groups(self.institutions, 0 * ones, ones)
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlowSolution:
+    solution: Solution
+    network: Network
+    prices: Prices
+    candidates: Pairs = field(default_factory=Pairs)
+
+    def pairs_within(self, gap: float, most: int = MOST_PAIRS) -> tuple[Pairs, bool]:
+        """The pairs for an integer search, and whether no other is in any solution within `gap` of this."""
+        paper_count, reviewer_count = self.network.shape
+        if paper_count * reviewer_count > _MOST_CELLS_LISTED:
+            return self.candidates, False
+        everything = np.arange(paper_count)[:, None], np.arange(reviewer_count)
+        reduced = reduced_costs(self.network, self.prices, everything)
+        near = np.isfinite(reduced) & (reduced <= gap)
+        if near.sum() > most:
+            return self.candidates, False
+        return Pairs.union(self.candidates, Pairs(*np.nonzero(near))), True
+
+
+class FlowSolver:
+    """Holds the rounded costs, so that a problem can be solved again with other bounds, pins and bans."""
+
+    def __init__(self, problem: Problem, names: Names, warm_start: WarmStart | None = None) -> None:
+        self.names, self.costs, self._warm_start = names, RoundedCosts(problem), warm_start
+        self._rng = np.random.default_rng(problem.seed)
+
+    def solve(
+        self,
+        problem: Problem,
+        partition: Partition | None = None,
+        bans: Pairs | None = None,
+        on_progress: Progress = silent,
+    ) -> FlowSolution:
+        check_pins(problem, self.names)
+        if (problem.min_loads > problem.max_loads).any():
+            raise ValueError("a minimum load is above its maximum")
+        partition = partition or Partition()
+        with self.costs.closing(Pairs.union(problem.pinned, bans or Pairs())):
+            network = self.network(problem, partition)
+            if not min(network.shape):
+                return self._solve_empty(problem, network)
+            on_progress(0.0, "Picking candidates")
+            search = Search(network, self._rng, *self.starting_point(network))
+            flow = search.optimise(portion(on_progress, 0.2, 0.8))
+            lack = None
+            if flow.breach:
+                # Slack may only have been cheaper than a long chain of swaps.
+                on_progress(0.8, "Checking whether any assignment exists")
+                fullest = fullest_flow(network, flow.pairs, self._rng)
+                if fullest.breach and not problem.partial:
+                    raise shortage(network, fullest, partition.quotas, self.names)
+                flow = search.insist(fullest)
+                lack = shortage(network, flow, partition.quotas, self.names) if flow.breach else None
+            on_progress(0.8, "Breaking ties")
+            amounts = break_ties(search, problem.unwilling, portion(on_progress, 0.8, 1.0))
+            chosen, lottery = amounts, None
+            if network.unit > 1:
+                search.candidates, search.flow = amounts, replace(flow, pairs=amounts)
+                layout = search.layout()
+                whole = draw(layout.graph, layout.start_flows, network.unit, self._rng)
+                chosen = amounts.where(whole[: len(amounts)] > 0)
+                lottery = Pairs.union(
+                    Pairs(amounts.papers, amounts.reviewers, amounts.values / network.unit), problem.pinned
+                )
+        pairs = Pairs.union(Pairs(chosen.papers, chosen.reviewers), problem.pinned)
+        self._warm_start = WarmStart(pairs, flow.prices.reviewers / self.costs.scale)
+        solution = replace(self._solution(problem, self._warm_start), lottery=lottery, shortage=lack)
+        return FlowSolution(
+            solution=solution, network=network, prices=flow.prices, candidates=search.candidates
+        )
+
+    def _solution(self, problem: Problem, found: WarmStart) -> Solution:
+        cost, step = problem.cost_of(found.pairs), 1 / self.costs.scale
+        return Solution(pairs=found.pairs, cost=cost, optimal=True, resolution=step, warm_start=found)
+
+    def _solve_empty(self, problem: Problem, network: Network) -> FlowSolution:
+        solution = self._solution(problem, WarmStart(Pairs(), np.zeros(network.shape[1])))
+        nothing = Flow(pairs=Pairs(), prices=Prices(papers=network.demands, reviewers=network.min_loads))
+        if network.demands.any() or network.min_loads.any():
+            lack = shortage(network, nothing, (), self.names)
+            if not problem.partial:
+                raise lack
+            solution = replace(solution, shortage=lack)
+        return FlowSolution(solution=solution, network=network, prices=nothing.prices)
+
+    def starting_point(self, network: Network) -> tuple[Ints | None, Pairs]:
+        start = self._warm_start
+        known = network.previous if len(network.previous) or start is None else start.pairs
+        known = Pairs(known.papers, known.reviewers, np.full(len(known), network.pair_capacity))
+        if start is None or np.isnan(start.prices).all():
+            return None, known
+        prices = np.nan_to_num(start.prices, nan=float(np.nanmax(start.prices))) * self.costs.scale
+        return np.rint(np.clip(prices, -4 * network.span, 4 * network.span)).astype(np.int64), known
+
+    def network(self, problem: Problem, partition: Partition) -> Network:
+        paper_count, reviewer_count = problem.shape
+        pinned, wished = Pairs(problem.pinned.papers, problem.pinned.reviewers), problem.rules.wished
+        base_demands, base_loads = pinned.per_paper(paper_count), pinned.per_reviewer(reviewer_count)
+        min_loads = np.maximum(problem.min_loads - base_loads, 0)
+        content = pinned.reviewers[wished.contains(pinned.papers, pinned.reviewers)]
+        steps = int(problem.max_probability * _PROBABILITY_STEPS + 1e-9)
+        cap = Fraction(problem.max_probability).limit_denominator(_PROBABILITY_STEPS)
+        if cap > problem.max_probability + 1e-12:
+            cap = Fraction(steps, _PROBABILITY_STEPS)
+        return Network(
+            costs=self.costs.matrix,
+            span=self.costs.span,
+            demands=problem.demands - base_demands,
+            min_loads=min_loads,
+            max_loads=np.clip(problem.max_loads - base_loads, min_loads, np.maximum(min_loads, paper_count)),
+            base_demands=base_demands,
+            base_loads=base_loads,
+            pinned=pinned,
+            load_step=self.costs.load_step,
+            previous=problem.previous if self.costs.change_cost else Pairs(),
+            change_cost=self.costs.change_cost,
+            wished=wished.where(~np.isin(wished.reviewers, content)),
+            wish_reward=self.costs.wish_reward,
+            groups=partition.groups(reviewer_count),
+            unit=cap.denominator,
+            pair_capacity=cap.numerator,
+        )

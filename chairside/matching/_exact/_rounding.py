@@ -1,0 +1,76 @@
+"""A problem's costs as one matrix of whole numbers."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from chairside._arrays import row_blocks
+from chairside._pairs import Pairs
+from chairside.matching._exact._problem import Problem
+from chairside.matching._flow._scan import in_threads
+
+# Above this many pairs, costs are held as float32, whose whole numbers are exact up to 2^24.
+LARGE = 8_000_000
+_STEPS_WHEN_LARGE = 1 << 24
+_STEPS = 10**10
+# With slack arcs at a multiple of this, OR-Tools still accepts the costs of 100,000 nodes.
+_DEAREST_ARC = 2 * 10**11
+_BLOCKS_PER_TASK = 16
+
+
+class RoundedCosts:
+    """`matrix` is `(cost - lowest cost) × scale`, or infinity where the pair is forbidden or ineligible."""
+
+    def __init__(self, problem: Problem) -> None:
+        costs = problem.pair_costs
+        low, high = costs.bounds
+        if not math.isfinite(high - low):
+            raise ValueError("costs must be finite; put pairs that may not be used in `forbidden`")
+        heaviest = min(problem.shape[0], int(problem.max_loads.max(initial=0)))
+        spread = (high - low + problem.load_penalty * heaviest) or 1.0
+        # No cycle of swaps is longer, so this outweighs whatever one could gain.
+        decisive = spread * (min(problem.shape) + 1)
+        wish_reward = decisive if len(problem.rules.wished) else 0.0
+        change_cost = min(problem.change_cost, decisive) if len(problem.previous) else 0.0
+        large = problem.shape[0] * problem.shape[1] > LARGE
+        finest = min(
+            math.log10(_STEPS_WHEN_LARGE if large else _STEPS) - math.log10(high - low or spread),
+            math.log10(_DEAREST_ARC) - math.log10(spread + wish_reward + change_cost),
+        )
+        # A power of ten keeps costs that were typed as decimals exact, and so keeps their ties.
+        self.scale = 10.0 ** min(300, math.floor(finest))
+        self.load_step = round(problem.load_penalty * self.scale)
+        self.change_cost, self.wish_reward = round(change_cost * self.scale), round(wish_reward * self.scale)
+        self.span = round(spread * self.scale) + self.change_cost + self.wish_reward
+        self.matrix = np.empty(problem.shape, dtype=np.float32 if large else np.float64)
+        eligibility = problem.eligibility
+        barriers = np.where(eligibility.allowed, 0, np.inf).astype(np.float32) if eligibility else None
+
+        def fill(blocks: list[slice]) -> None:
+            buffer = np.empty(self.matrix[blocks[0]].shape)
+            for rows in blocks:
+                block = buffer[: rows.stop - rows.start]
+                block[:] = costs.block(rows)
+                block -= low
+                block *= self.scale
+                self.matrix[rows] = np.rint(block, out=block)
+                if eligibility and barriers is not None:
+                    self.matrix[rows] += barriers[eligibility.kinds[rows]]
+
+        blocks = list(row_blocks(problem.shape))
+        in_threads(
+            fill, (blocks[at : at + _BLOCKS_PER_TASK] for at in range(0, len(blocks), _BLOCKS_PER_TASK))
+        )
+        self.matrix[problem.forbidden.papers, problem.forbidden.reviewers] = np.inf
+
+    @contextmanager
+    def closing(self, pairs: Pairs) -> Iterator[None]:
+        """Forbid some more pairs for a while."""
+        saved = self.matrix[pairs.papers, pairs.reviewers]
+        self.matrix[pairs.papers, pairs.reviewers] = np.inf
+        try:
+            yield
+        finally:
+            self.matrix[pairs.papers, pairs.reviewers] = saved

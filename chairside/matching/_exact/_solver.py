@@ -1,0 +1,29 @@
+"""From a problem to its solution, by whichever methods its variant needs."""
+
+from chairside._errors import InputError
+from chairside._progress import Progress, portion, silent
+from chairside.matching._exact._fairness import raise_worst
+from chairside.matching._exact._flow_solver import FlowSolver
+from chairside.matching._exact._problem import Problem, Solution, WarmStart
+from chairside.matching._exact._rules import solve_with_rules
+from chairside.matching._exact._shortage import Names
+
+
+def solve(
+    problem: Problem, *, warm_start: WarmStart | None = None, on_progress: Progress = silent
+) -> Solution:
+    """Return the cheapest assignment, or raise `Infeasible` naming the papers or reviewers at fault."""
+    on_progress(0.0, "Computing costs")
+    solver = FlowSolver(problem, Names(range(problem.shape[0]), range(problem.shape[1])), warm_start)
+    return solve_using(solver, problem, portion(on_progress, 0.15, 1.0))
+
+
+def solve_using(solver: FlowSolver, problem: Problem, on_progress: Progress) -> Solution:
+    if not problem.fairness or not problem.demands.any():
+        return solve_with_rules(solver, problem, on_progress).solution
+    if problem.max_probability < 1:
+        raise InputError("A random draw cannot also raise the worst-served papers. Choose one of the two.")
+    plain = solve_with_rules(solver, problem, portion(on_progress, 0.0, 0.2))
+    if plain.solution.shortage:
+        return plain.solution
+    return raise_worst(solver, problem, plain, portion(on_progress, 0.2, 1.0))

@@ -1,0 +1,85 @@
+"""The cheapest cycle of swaps through one pair: a shortest path in the residual graph of an assignment."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse.csgraph import dijkstra
+
+from chairside._arrays import Ints
+from chairside._pairs import Pairs
+from chairside.matching._flow._graph import adjacency
+from chairside.matching._flow._layout import Layout
+from chairside.matching._flow._network import Flow, Network, Prices
+from chairside.matching._flow._rounds import Search
+from chairside.matching._flow._start import pick_counts, scan_of
+
+
+class ChainSearch(Search):
+    """Toggles `pair` in the assignment `current`, paying `swap_cost` for each other pair that is added.
+
+    Lengths are reduced costs, with those below zero taken as zero. `exact` says that there were none such,
+    so that `current` is optimal and the chain the cheapest. With `fills_gap` the paper gives nobody up.
+    """
+
+    def __init__(
+        self, network: Network, current: Pairs, prices: Prices, pair: Pairs, swap_cost: int, fills_gap: bool
+    ) -> None:
+        self.network, self.rng, self.slack_cost = network, np.random.default_rng(0), 0
+        self._current, self._pair, self._swap_cost, self._fills_gap = current, pair, swap_cost, fills_gap
+        scan = scan_of(network, prices, current)
+        if network.groups is None:
+            # At the highest valid paper prices no unused pair is negative, however `current` was edited.
+            rise = np.nan_to_num(scan.by_paper.min(axis=1).astype(np.float64), posinf=2 * network.span)
+            prices = replace(prices, papers=prices.papers + rise.astype(np.int64))
+        self._prices, self.flow = prices, Flow(pairs=current, prices=prices)
+        best = scan.best_for_papers(np.flatnonzero(network.demands), pick_counts(network)[0], self.rng)
+        self.candidates = Pairs.union(current, pair, best, network.wished)
+        self.candidates = self.candidates.where(
+            np.isfinite(network.costs[self.candidates.papers, self.candidates.reviewers])
+        )
+        self.chain: list[tuple[int, int]] | None = None
+        self.exact = False
+
+    def _solve(self, layout: Layout) -> Flow:
+        graph, flows, pairs = layout.graph, layout.start_flows, self.candidates
+        own = int(np.flatnonzero(self._pair.contains(pairs.papers, pairs.reviewers))[0])
+        node_prices = layout.node_prices(self._prices)
+        reduced = graph.reduced_costs(node_prices)
+        usable = layout.breaches == 0
+        forward, backward = (
+            np.flatnonzero(usable & open_) for open_ in (flows < graph.capacities, flows > 0)
+        )
+        self.exact = not ((reduced[forward] < 0).any() or (reduced[backward] > 0).any())
+        forward, backward = forward[forward != own], backward[backward != own]
+        arcs = np.concatenate([forward, backward])
+        tails = np.concatenate([graph.tails[forward], graph.heads[backward]])
+        heads = np.concatenate([graph.heads[forward], graph.tails[backward]])
+        lengths = np.maximum(np.concatenate([reduced[forward], -reduced[backward]]), 0)
+        lengths[: len(forward)] += self._swap_cost * (forward < len(pairs))
+
+        first, last = (graph.heads[own], graph.tails[own])[:: -1 if flows[own] else 1]
+        first = layout.source if self._fills_gap else first
+        size = len(node_prices)
+        # A sliver for each move makes the shortest of equally cheap chains win.
+        moves = adjacency(size, tails, heads, lengths + 0.5 / size)
+        distances, before = dijkstra(moves, indices=first, return_predecessors=True)
+        self.chain = None
+        if np.isfinite(reach := distances[last]):
+            steps = np.flatnonzero((before[heads] == tails) & (arcs < len(pairs)))
+            arc_into = dict(zip(heads[steps].tolist(), arcs[steps].tolist(), strict=True))
+            path = [arc_into[node] for node in _path(before, last) if node in arc_into]
+            self.chain = list(zip(pairs.papers[path].tolist(), pairs.reviewers[path].tolist(), strict=True))
+        else:
+            reach = distances[np.isfinite(distances)].max() + np.ptp(node_prices) + self._swap_cost
+            reach += self.network.span + 1
+        shifted = layout.prices(node_prices + np.minimum(distances, reach).astype(np.int64))
+        return Flow(pairs=self._current, prices=replace(shifted, papers=shifted.papers - self._swap_cost))
+
+
+def _path(before: Ints, last: int) -> list[int]:
+    """The nodes of the path to `last`, without the first."""
+    nodes = []
+    while before[last] >= 0:
+        nodes.append(int(last))
+        last = before[last]
+    return nodes[::-1]

@@ -1,0 +1,143 @@
+"""Solve on the candidates, scan for pairs that would help, and repeat."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from chairside._arrays import Floats, Ints
+from chairside._pairs import Pairs
+from chairside._progress import Progress, silent
+from chairside.matching._flow._graph import Graph, mend, solve_afresh
+from chairside.matching._flow._layout import Layout
+from chairside.matching._flow._network import Flow, Matrix, Network, Prices, open_where
+from chairside.matching._flow._start import (
+    first_candidates,
+    pick_counts,
+    reviewer_prices_against,
+    sample_of,
+    scan_of,
+)
+
+_SLACK_FACTOR = 2
+_SLACK_GROWTH = 8
+
+
+class Search:
+    """The optimum of a network in which demands and lower bounds may be missed at `slack_cost`."""
+
+    def __init__(
+        self,
+        network: Network,
+        rng: np.random.Generator,
+        reviewer_prices: Ints | None = None,
+        known: Pairs | None = None,
+    ) -> None:
+        self.network, self.rng = network, rng
+        self.slack_cost = _SLACK_FACTOR * max(1, network.span)
+        if reviewer_prices is None:
+            reviewer_prices = _estimated_prices(network, rng)
+        self.candidates, self.flow = first_candidates(network, reviewer_prices, known or Pairs(), rng)
+
+    def optimise(self, on_progress: Progress = silent) -> Flow:
+        for round_number in count(1):
+            on_progress(1 - 0.5**round_number, f"Round {round_number}: {len(self.candidates):,} candidates")
+            self._solve_candidates()
+            improving = self._improving_pairs()
+            if not len(improving):
+                break
+            self.candidates = Pairs.union(self.candidates, improving)
+        return self.flow
+
+    def insist(self, fullest: Flow) -> Flow:
+        """The cheapest flow that misses no more than `fullest`, which misses as little as any."""
+        self.candidates = Pairs.union(self.candidates, fullest.pairs)
+        while True:
+            # One more raise after it is reached leaves no tie between slack and a chain of swaps.
+            reached = self.flow.breach == fullest.breach
+            self.slack_cost *= 2 if reached else _SLACK_GROWTH
+            if not self.optimise().breach or reached:
+                return self.flow
+
+    def layout(self, depths: Ints | None = None) -> Layout:
+        depths = self._depths() if depths is None else depths
+        return Layout(self.network, self.candidates, self.slack_cost, depths, self.flow.pairs)
+
+    def _tells_loads_apart(self) -> bool:
+        return self.network.load_step > 0
+
+    def _depths(self) -> Ints:
+        network = self.network
+        if not self._tells_loads_apart():
+            return np.zeros_like(network.max_loads)
+        mean = int(network.demands.sum()) // network.shape[1]
+        return 2 * np.maximum(self.flow.loads() // network.unit, mean) + 2
+
+    def _solve_candidates(self) -> None:
+        while True:
+            depths = self._depths()
+            self.flow = self._solve(self.layout(depths))
+            if not self._tells_loads_apart() or (self.flow.loads() < depths * self.network.unit).all():
+                return
+
+    def _solve(self, layout: Layout) -> Flow:
+        flows, prices = self._cheapest(layout.graph, layout.start_flows, layout.node_prices(self.flow.prices))
+        return layout.flow(flows, prices, layout.graph, flows)
+
+    def _cheapest(self, graph: Graph, flows: Ints, prices: Ints) -> tuple[Ints, Ints]:
+        return mend(graph, flows, prices, self.rng) or solve_afresh(graph, self.rng)
+
+    def _priced(self) -> Network:
+        return self.network
+
+    def _improving_pairs(self) -> Pairs:
+        """The best pairs of whoever has one of negative reduced cost. With none, the flow is optimal."""
+        network, prices = self._priced(), self.flow.prices
+        negative = reduced_costs(network, prices, (self.candidates.papers, self.candidates.reviewers)) < 0
+        scan = scan_of(network, prices, self.candidates.where(negative))
+        per_paper, per_reviewer = pick_counts(network)
+        return Pairs.union(
+            scan.best_for_papers(np.flatnonzero(scan.by_paper.min(axis=1) < 0), per_paper, self.rng),
+            scan.best_for_reviewers(np.flatnonzero(scan.by_reviewer.min(axis=0) < 0), per_reviewer, self.rng),
+        )
+
+
+def reduced_costs(network: Network, prices: Prices, where: tuple[Ints, Ints]) -> Floats:
+    """As a scan sees them: without what only candidates can have, such as a change cost."""
+    papers, reviewers = where
+    reduced = network.costs[where] + (prices.reviewers[reviewers] - prices.papers[papers]).astype(np.float64)
+    if bonuses := prices.bonuses(network.groups):
+        reduced -= bonuses[0][papers, bonuses[1][reviewers]]
+    return reduced
+
+
+def fullest_flow(network: Network, known: Pairs, rng: np.random.Generator) -> Flow:
+    """A flow that misses as little as possible, whatever it costs."""
+    free = replace(network, costs=_Free(network.costs), span=0, load_step=0, previous=Pairs(), wished=Pairs())
+    return Search(free, rng, np.zeros(network.shape[1], dtype=np.int64), known).optimise()
+
+
+@dataclass(frozen=True)
+class _Free:
+    """The same pairs at no cost."""
+
+    costs: Matrix
+    dtype = np.dtype(np.float32)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.costs.shape
+
+    def __getitem__(self, where: Any) -> Floats:
+        return open_where(np.isfinite(self.costs[where]))
+
+
+def _estimated_prices(network: Network, rng: np.random.Generator) -> Ints:
+    if not (drawn := sample_of(network, rng)):
+        return np.zeros(network.shape[1], dtype=np.int64)
+    sample, papers = drawn
+    search = Search(sample, rng)
+    return reviewer_prices_against(network, papers, search.optimise().prices.papers)

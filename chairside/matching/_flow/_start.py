@@ -1,0 +1,117 @@
+"""Where the search begins: prices near the optimal ones, and the pairs that look best at those prices."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from chairside._arrays import Ints
+from chairside._pairs import Pairs
+from chairside.matching._flow._network import Flow, Network, Prices
+from chairside.matching._flow._scan import Scan
+
+_SAMPLE_SHARE = 4
+_SMALLEST_SAMPLED = 400
+_SPARE_PICKS = 3
+_PICKS_PER_REVIEW = 2
+_RANDOM_PER_PAPER = 1
+
+
+def pick_counts(network: Network) -> tuple[int, int]:
+    """How many pairs to take at a time for a paper, and for a reviewer."""
+    load = max(network.demands.sum() / network.shape[1], np.quantile(network.min_loads, 0.9))
+    per_paper, per_reviewer = (
+        _SPARE_PICKS + math.ceil(_PICKS_PER_REVIEW * network.spread * need)
+        for need in (np.quantile(network.demands, 0.99), load)
+    )
+    return per_paper, per_reviewer
+
+
+def scan_of(network: Network, prices: Prices, skipped: Pairs | None = None) -> Scan:
+    per_paper, per_reviewer = pick_counts(network)
+    return Scan(
+        network.costs,
+        prices,
+        groups=network.groups,
+        skipped=skipped,
+        paper_bins=4 * per_paper,
+        reviewer_bins=4 * per_reviewer,
+    )
+
+
+def first_candidates(
+    network: Network, reviewer_prices: Ints, known: Pairs, rng: np.random.Generator
+) -> tuple[Pairs, Flow]:
+    """Each paper's and reviewer's best pairs, and the flow in which papers just take their best."""
+    paper_count, reviewer_count = network.shape
+    papers, (per_paper, per_reviewer) = np.flatnonzero(network.demands), pick_counts(network)
+    prices = Prices(papers=np.full(paper_count, reviewer_prices.min()), reviewers=reviewer_prices)
+    given = Pairs.union(known, network.previous, network.wished)
+    given = given.where(np.isfinite(network.costs[given.papers, given.reviewers]))
+    best = Pairs.union(given, scan_of(network, prices).best_for_papers(papers, per_paper, rng))
+    prices = replace(prices, papers=_last_taken(network, best, reviewer_prices))
+
+    wanted = scan_of(network, prices).best_for_reviewers(np.flatnonzero(network.max_loads), per_reviewer, rng)
+    lot = np.repeat(papers, _RANDOM_PER_PAPER)
+    drawn = Pairs(lot, rng.integers(reviewer_count, size=len(lot)))
+    drawn = drawn.where(np.isfinite(network.costs[drawn.papers, drawn.reviewers]))
+    start = known.where(given.contains(known.papers, known.reviewers))
+    return Pairs.union(best, wanted, drawn), Flow(pairs=start, prices=prices)
+
+
+def _last_taken(network: Network, pairs: Pairs, reviewer_prices: Ints) -> Ints:
+    """What each paper pays for the dearest pair that it needs among these."""
+    offers = network.pair_costs(pairs) + reviewer_prices[pairs.reviewers]
+    counts = pairs.per_paper(network.shape[0])
+    needed = np.minimum(np.ceil(network.demands * network.spread).astype(np.int64), counts)
+    prices = np.full(len(counts), offers.min(initial=reviewer_prices.min()))
+    places = (np.cumsum(counts) - counts + needed - 1)[needed > 0]
+    prices[needed > 0] = offers[np.lexsort((offers, pairs.papers))[places]]
+    return prices
+
+
+def sample_of(network: Network, rng: np.random.Generator) -> tuple[Network, Ints] | None:
+    """The plain network of a random quarter of the papers and reviewers, and which papers those are."""
+    paper_count, reviewer_count = network.shape
+    if min(network.shape) < _SMALLEST_SAMPLED:
+        return None
+    reviewers = np.sort(rng.permutation(reviewer_count)[: reviewer_count // _SAMPLE_SHARE])
+    # Take as many papers as these reviewers can serve, or slack would distort the prices.
+    reviews = np.clip(
+        network.demands.sum() // _SAMPLE_SHARE,
+        network.min_loads[reviewers].sum(),
+        network.max_loads[reviewers].sum(),
+    )
+    shuffled = rng.permutation(paper_count)
+    papers = np.sort(shuffled[np.cumsum(network.demands[shuffled]) <= reviews])
+    if not len(papers):
+        return None
+    sample = Network(
+        costs=network.costs[papers[:, None], reviewers],
+        span=network.span,
+        demands=network.demands[papers],
+        min_loads=network.min_loads[reviewers],
+        max_loads=network.max_loads[reviewers],
+        base_demands=network.base_demands[papers],
+        base_loads=network.base_loads[reviewers],
+        load_step=network.load_step,
+        unit=network.unit,
+        pair_capacity=network.pair_capacity,
+    )
+    return sample, papers
+
+
+def reviewer_prices_against(network: Network, papers: Ints, paper_prices: Ints) -> Ints:
+    """The price at which each reviewer would win a fitting load from just these papers."""
+    reviewer_count = network.shape[1]
+    prices = Prices(papers=paper_prices, reviewers=np.zeros(reviewer_count, dtype=np.int64))
+    scan = Scan(network.costs[papers], prices, reviewer_bins=4 * pick_counts(network)[1])
+    gains = -np.sort(scan.by_reviewer.T).astype(np.float64)
+    loads = (np.arange(gains.shape[1]) // network.spread).astype(np.int64)
+    steps = network.load_step * (network.base_loads[:, None] + loads)
+    steps = np.where(loads < network.min_loads[:, None], -np.inf, steps)
+    steps = np.where(loads < network.max_loads[:, None], steps, np.inf)
+    # Gains fall and steps rise with the load: the price lies where the two cross.
+    crossing = np.minimum(gains, steps).max(axis=1), np.maximum(gains, steps).min(axis=1)
+    low, high = (np.where(np.isfinite(end), end, np.nan) for end in crossing)
+    return np.nan_to_num((np.fmin(low, high) + np.fmax(low, high)) // 2).astype(np.int64)

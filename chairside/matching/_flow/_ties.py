@@ -1,0 +1,103 @@
+"""Among the optimal flows, the one with the fewest unwilling pairs and then the evenest loads.
+
+The optima are exactly the flows that keep every arc of negative reduced cost and add only arcs of zero
+reduced cost, so this is one more search, on those arcs.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from chairside._arrays import Floats, Ints
+from chairside._pairs import Pairs
+from chairside._progress import Progress
+from chairside.matching._flow._graph import Graph
+from chairside.matching._flow._layout import Layout
+from chairside.matching._flow._network import Flow, Network, Prices, open_where
+from chairside.matching._flow._rounds import Search
+
+
+def break_ties(search: Search, unwilling: Pairs, on_progress: Progress) -> Pairs:
+    network, flow = search.network, search.flow
+    loads = flow.loads() / network.unit
+    totals = loads + network.base_loads
+    # A paper can pass between two reviewers for nothing only if both are paid just their own load cost.
+    giving = (loads > network.min_loads) & (flow.prices.reviewers == network.load_step * np.ceil(totals - 1))
+    taking = (loads < network.max_loads) & (flow.prices.reviewers == network.load_step * np.floor(totals))
+    if flow.breach:
+        giving = taking = np.ones(len(loads), dtype=bool)
+    uneven = totals[giving].max(initial=0) > totals[taking].min(initial=np.inf) + 1
+    if not uneven and not unwilling.contains(flow.pairs.papers, flow.pairs.reviewers).any():
+        return flow.pairs
+    return _TieSearch(search, unwilling).optimise(on_progress).pairs
+
+
+class _TieSearch(Search):
+    def __init__(self, first: Search, unwilling: Pairs) -> None:
+        self.network, self.rng, self.slack_cost = first.network, first.rng, first.slack_cost
+        self.candidates, self._optimum, self._unwilling = first.candidates, first.flow, unwilling
+        papers, reviewers = (np.zeros(size, dtype=np.int64) for size in self.network.shape)
+        self.flow = replace(first.flow, prices=Prices(papers=papers, reviewers=reviewers))
+        # A cycle passes the source once, so this outweighs any gain in evenness.
+        self._unwilling_cost = int((self.network.max_loads + self.network.base_loads).max()) + 1
+        self._tight = _TightPairs(self.network, first.flow.prices, unwilling, self._unwilling_cost)
+
+    def _tells_loads_apart(self) -> bool:
+        return True
+
+    def _priced(self) -> Network:
+        return replace(self.network, costs=self._tight)
+
+    def _solve(self, layout: Layout) -> Flow:
+        graph = layout.graph
+        reduced = graph.reduced_costs(layout.node_prices(self._optimum.prices))
+        tight = (reduced == 0) & ((layout.breaches == 0) | bool(self._optimum.breach))
+        flows = np.where(tight, 0, layout.start_flows)
+        costs = layout.steps.copy()
+        unwilling = self._unwilling.contains(self.candidates.papers, self.candidates.reviewers)
+        costs[: len(unwilling)] = self._unwilling_cost * unwilling
+        ties = Graph(
+            graph.tails[tight],
+            graph.heads[tight],
+            graph.capacities[tight],
+            costs[tight],
+            graph.excesses(flows),
+        )
+        moved, prices = self._cheapest(ties, layout.start_flows[tight], layout.node_prices(self.flow.prices))
+        flows[tight] = moved
+        return layout.flow(flows, prices, ties, moved)
+
+
+class _TightPairs:
+    """The matrix in which pairs of zero reduced cost are free, unless unwilling, and the rest are closed."""
+
+    dtype = np.dtype(np.float32)
+
+    def __init__(self, network: Network, prices: Prices, unwilling: Pairs, unwilling_cost: int) -> None:
+        self.shape = network.shape
+        self._costs, self._bonuses = network.costs, prices.bonuses(network.groups)
+        self._papers, self._reviewers = prices.papers.astype(np.float64), prices.reviewers.astype(np.float64)
+        self._unwilling, self._unwilling_cost = unwilling, unwilling_cost
+
+    def __getitem__(self, where: Any) -> Floats:
+        return self._rows(where) if isinstance(where, slice) else self._at(*np.broadcast_arrays(*where))
+
+    def _rows(self, papers: slice) -> Floats:
+        offers = self._costs[papers] + self._reviewers
+        if self._bonuses:
+            offers -= self._bonuses[0][papers].take(self._bonuses[1], axis=1)
+        costs = open_where(offers == self._papers[papers, None])
+        unwilling = self._unwilling.of_papers(papers)
+        costs[unwilling.papers - papers.start, unwilling.reviewers] += self._unwilling_cost
+        return costs
+
+    def _at(self, papers: Ints, reviewers: Ints) -> Floats:
+        offers = self._costs[papers, reviewers] + self._reviewers[reviewers]
+        if self._bonuses:
+            offers -= self._bonuses[0][papers, self._bonuses[1][reviewers]]
+        tight = offers == self._papers[papers]
+        costs = open_where(tight)
+        if len(self._unwilling):
+            costs[tight] = self._unwilling_cost * self._unwilling.contains(papers[tight], reviewers[tight])
+        return costs

@@ -1,0 +1,164 @@
+"""Why a pair costs what it does, and what forcing it into an assignment, or out of it, would take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chairside._conference import Conference
+from chairside._pairs import Pairs
+from chairside.matching._committee import Committee
+from chairside.matching._costs import costs_by_signal, costs_of
+from chairside.matching._exact._flow_solver import FlowSolver
+from chairside.matching._exact._problem import Problem, WarmStart
+from chairside.matching._exact._rules import papers_breaking, partitions
+from chairside.matching._flow._chain import ChainSearch
+from chairside.matching._flow._network import Prices
+from chairside.matching._options import Options
+from chairside.matching._signals import Signals
+
+# Up to this many pairs, solving afresh for today's prices takes no time to speak of.
+_SOLVED_AFRESH = 250_000
+# With `few_swaps`, one more swap counts as this many times the dearest pair.
+_SWAP_WEIGHT = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """`cost` is the pair's own, whether it is added or removed."""
+
+    paper: int
+    reviewer: int
+    added: bool
+    cost: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhatIf:
+    """`steps` begins with the pair itself. It is empty if an `obstacle` rules the change out.
+
+    `price` is the rise in the total cost of the pairs, and `load_price` that in load penalties. `cheapest`
+    says that no chain has a lower sum of the two. `breaking` are papers that would newly break a panel rule.
+    """
+
+    costs: dict[str, float]
+    steps: Sequence[Step] = ()
+    price: float = 0.0
+    load_price: float = 0.0
+    cheapest: bool = False
+    breaking: Sequence[int] = ()
+    obstacle: str = ""
+
+
+def what_if(
+    conference: Conference,
+    options: Options,
+    paper: int,
+    reviewer: int,
+    *,
+    bans: Pairs | None = None,
+    warm_start: WarmStart | None = None,
+    few_swaps: bool = False,
+) -> WhatIf:
+    """The chain of swaps that puts a pair into `conference.assignment`, or takes it out if it is there.
+
+    Every paper keeps its number of reviews, no load leaves its bounds, and pinned and started pairs stay.
+    """
+    signals, rows = Signals(conference), conference.assignment
+    answer = WhatIf(costs=costs_by_signal(signals, options, paper, reviewer))
+    committee = Committee(
+        signals,
+        costs_of(signals, options),
+        replace(options, late=False, fairness=0.0, max_probability=1.0),
+        conference.reviewers[reviewer].role,
+        bans=bans or Pairs(),
+        pinned=Pairs.of((row.paper, row.reviewer) for row in rows if row.pinned or row.started),
+        previous=Pairs(),
+    )
+    pair = committee.own(Pairs([paper], [reviewer]))
+    current = committee.own(Pairs.of((row.paper, row.reviewer) for row in rows))
+    problem = _around(committee.problem, current)
+    assigned = _holds(current, pair)
+    if obstacle := _obstacle(problem, pair, _holds(signals.conflicts, Pairs([paper], [reviewer]))):
+        return replace(answer, obstacle=obstacle)
+
+    fills_gap = not assigned and problem.demands[paper] < committee.problem.demands[paper]
+    search = _search(problem, committee, current, pair, committee.own_start(warm_start), few_swaps, fills_gap)
+    if search.chain is None:
+        return replace(answer, obstacle="No chain of swaps keeps every load, pin, conflict and rule.")
+    papers, reviewers = np.array([*pair, *search.chain]).T
+    added, costs = ~current.contains(papers, reviewers), problem.pair_costs.at(papers, reviewers)
+    after = Pairs.union(current.without(Pairs(papers, reviewers)), Pairs(papers[added], reviewers[added]))
+    squares = [
+        int((pairs.per_reviewer(problem.shape[1]) ** 2).sum()) - len(pairs) for pairs in (current, after)
+    ]
+    return replace(
+        answer,
+        steps=[
+            Step(paper=int(p), reviewer=int(r), added=bool(is_added), cost=float(cost))
+            for p, r, is_added, cost in zip(papers, committee.members[reviewers], added, costs, strict=True)
+        ],
+        price=float(costs[added].sum() - costs[~added].sum()),
+        load_price=problem.load_penalty * (squares[1] - squares[0]) / 2,
+        cheapest=search.exact and not few_swaps,
+        breaking=np.setdiff1d(papers_breaking(problem, after), papers_breaking(problem, current)).tolist(),
+    )
+
+
+def _holds(pairs: Pairs, pair: Pairs) -> bool:
+    return bool(pairs.contains(pair.papers, pair.reviewers).any())
+
+
+def _around(problem: Problem, current: Pairs) -> Problem:
+    """The problem of which `current` is a solution: what it already breaks is left as it is."""
+    loads = current.per_reviewer(problem.shape[1])
+    barred = problem.forbidden.contains(current.papers, current.reviewers)
+    if own := problem.eligibility:
+        barred |= ~own.allowed[own.kinds[current.papers], current.reviewers]
+    return replace(
+        problem,
+        demands=current.per_paper(problem.shape[0]),
+        min_loads=np.minimum(problem.min_loads, loads),
+        max_loads=np.maximum(problem.max_loads, loads),
+        pinned=Pairs.union(problem.pinned, current.where(barred)),
+        forbidden=problem.forbidden.without(current),
+        partial=True,
+    )
+
+
+def _obstacle(problem: Problem, pair: Pairs, conflict: bool) -> str:
+    paper, reviewer = next(iter(pair))
+    if conflict:
+        return "The reviewer has a conflict with this paper."
+    if _holds(problem.forbidden, pair):
+        return "The reviewer is banned from this paper."
+    if (own := problem.eligibility) and not own.allowed[own.kinds[paper], reviewer]:
+        return "The paper is outside the reviewer's tracks."
+    if _holds(problem.pinned, pair):
+        return "The pair is pinned, or its review has started."
+    if not problem.max_loads[reviewer]:
+        return "The reviewer takes no papers."
+    return ""
+
+
+def _search(
+    problem: Problem,
+    committee: Committee,
+    current: Pairs,
+    pair: Pairs,
+    start: WarmStart | None,
+    few_swaps: bool,
+    fills_gap: bool,
+) -> ChainSearch:
+    solver, partition = FlowSolver(problem, committee.names, start), partitions(problem.rules)[0]
+    network = solver.network(problem, partition)
+    stored = None if start is None or np.isnan(start.prices).all() else solver.starting_point(network)[0]
+    if stored is None or network.groups or len(network.wished) or np.prod(problem.shape) <= _SOLVED_AFRESH:
+        prices = solver.solve(problem, partition).prices
+    else:
+        prices = Prices(papers=np.full(problem.shape[0], stored.min()), reviewers=stored)
+    swap_cost = _SWAP_WEIGHT * (network.span - network.wish_reward) if few_swaps else 0
+    with solver.costs.closing(problem.pinned):
+        search = ChainSearch(network, current.without(problem.pinned), prices, pair, swap_cost, fills_gap)
+        search.optimise()
+    return search

@@ -1,0 +1,44 @@
+"""Loosens the even band, for just the reviewers who stand in the way, until an assignment exists."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from chairside._errors import Infeasible
+from chairside._progress import Progress
+from chairside.matching._exact._flow_solver import FlowSolver
+from chairside.matching._exact._problem import Problem, Solution
+from chairside.matching._exact._shortage import Shortage
+from chairside.matching._exact._solver import solve_using
+from chairside.matching._loads import LoadBounds
+
+
+def solve_widening(
+    solver: FlowSolver, problem: Problem, bounds: LoadBounds, on_progress: Progress
+) -> Solution:
+    """Coverage comes before balance: only the widest band may leave a `partial` problem unfilled."""
+    paper_count, reviewer_count = problem.shape
+    eligible = paper_count - problem.forbidden.per_reviewer(reviewer_count)
+    low = np.clip(eligible, bounds.floor, bounds.low)
+    high = np.clip(problem.pinned.per_reviewer(reviewer_count), bounds.high, bounds.ceiling)
+    highest = np.maximum(high, np.minimum(bounds.ceiling, eligible))
+    blind_steps = iter((1, 2, paper_count))
+    while True:
+        banded = replace(problem, min_loads=low, max_loads=high)
+        try:
+            return solve_using(solver, replace(banded, partial=False), on_progress)
+        except Infeasible as failure:
+            if isinstance(failure, Shortage):
+                full = np.isin(np.arange(reviewer_count), failure.full) & (high < highest)
+                idle = np.isin(np.arange(reviewer_count), failure.idle) & (low > bounds.floor)
+                up = full * max(1, failure.missing // max(1, int(full.sum())))
+                down = idle * max(1, failure.unmet // max(1, int(idle.sum())))
+            else:  # crossing panel rules name nobody
+                up = down = np.full(reviewer_count, next(blind_steps, 0))
+            wider = np.maximum(low - down, bounds.floor), np.minimum(high + up, highest)
+            if not np.array_equal(wider, (low, high)):
+                low, high = wider
+            elif problem.partial:
+                return solve_using(solver, banded, on_progress)
+            else:
+                raise
