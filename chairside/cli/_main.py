@@ -16,6 +16,7 @@ _MODULES = {
     "conflicts": "_conflicts",
     "affinity": "_affinity",
     "citations": "_citations",
+    "init-bids": "_init_bids",
     "assign": "_assign",
 }
 

@@ -1,0 +1,90 @@
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from chairside._arrays import Ints
+from chairside._errors import InputError
+from chairside.bidding._evidence import Evidence
+
+# Scores are stored in single precision, where 15 × 0.6 falls just beside 9.
+TOLERANCE = 1e-6
+
+
+def check_alpha(alpha: float) -> None:
+    if not 0 <= alpha <= 1e12:
+        raise InputError("α must be a number from 0 to 10¹².")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Formula:
+    """A pair's total is `alpha` × text similarity + shared areas − 1.
+
+    `thresholds` are the totals from which a bid is in a pinch, willing and eager. `usual` are the numbers of
+    papers that a reviewer should have at each of those levels or above. If it is given, nobody gets more
+    than twice as many or, as far as anything speaks for a paper, fewer than half.
+    """
+
+    alpha: float
+    thresholds: tuple[float, ...]
+    usual: tuple[int, ...] | None = None
+
+    def __post_init__(self) -> None:
+        check_alpha(self.alpha)
+        if len(self.thresholds) != 3 or not all(map(math.isfinite, self.thresholds)):
+            raise InputError("There must be three thresholds, such as 1,2,3.")
+        if sorted(self.thresholds) != list(self.thresholds):
+            raise InputError("The thresholds must rise: in a pinch, willing, eager.")
+
+    def __str__(self) -> str:
+        return f"α = {self.alpha:g}, thresholds {', '.join(f'{each:g}' for each in self.thresholds)}"
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Formula:
+        usual = values.get("usual")
+        return cls(
+            alpha=values["alpha"],
+            thresholds=tuple(values["thresholds"]),
+            usual=tuple(usual) if usual else None,
+        )
+
+
+SIGKDD = Formula(alpha=15, thresholds=(1, 2, 3))
+
+
+def parse_thresholds(text: str) -> tuple[float, ...]:
+    try:
+        return tuple(map(float, text.replace(",", " ").replace(";", " ").replace("−", "-").split()))
+    except ValueError:
+        raise InputError("The thresholds must be three numbers, such as 1,2,3.") from None
+
+
+def levels_of(formula: Formula, evidence: Evidence) -> Ints:
+    """One reviewer's initial bid on each paper, with 0 for none."""
+    totals = evidence.totals(formula.alpha)
+    levels = np.zeros(len(totals), dtype=np.int8)
+    if formula.usual is None or not len(totals):
+        for threshold in formula.thresholds:
+            levels += totals >= threshold - TOLERANCE
+        return levels
+    cut = max(len(totals) - 2 * formula.usual[0], 0)
+    best = np.flatnonzero((totals >= np.partition(totals, cut)[cut]) & (totals > totals.min()))
+    best = best[np.lexsort((evidence.luck[best], -totals[best]))]
+    for threshold, usual in zip(formula.thresholds, formula.usual, strict=True):
+        reached = int(np.count_nonzero(totals[best] >= threshold - TOLERANCE))
+        levels[best[: min(max(reached, math.ceil(usual / 2)), 2 * usual)]] += 1
+    return levels
+
+
+def between(below: float, above: float) -> float:
+    """A threshold with few digits that `above` reaches and `below` does not."""
+    middle = (below + above) / 2
+    short = (round(middle, digits) for digits in range(2, 7))
+    return float(next((each for each in short if below < each - TOLERANCE <= above), above))

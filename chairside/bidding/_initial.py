@@ -1,0 +1,105 @@
+"""Initial bids, and the formula that gives a sensible number of them."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from chairside._arrays import Floats, Ints
+from chairside._conference import Conference
+from chairside._errors import InputError
+from chairside._pairs import Pairs
+from chairside._progress import Progress, silent
+from chairside.bidding._evidence import Evidence, evidence_of, sample_of
+from chairside.bidding._formula import Formula, between, check_alpha, levels_of
+
+MOST_BIDS = 10_000_000
+_SAMPLE_PAIRS = 3_000_000
+_SIGKDD_PAPERS = 537
+# At least in a pinch, at least willing, and eager: 52 + 17 + 8, 17 + 8 and 8.
+_SIGKDD_COUNTS = (77, 25, 8)
+
+
+def usual_counts(paper_count: int) -> tuple[int, ...]:
+    """A small conference gets fewer, but not in proportion: its reviewers need as many papers."""
+    scale = min(1, math.sqrt(paper_count / _SIGKDD_PAPERS), paper_count / 3 / _SIGKDD_COUNTS[0])
+    return tuple(max(1, round(count * scale)) for count in _SIGKDD_COUNTS)
+
+
+def sampled(conference: Conference, reviewers: Ints) -> Ints:
+    """As many of these reviewers as can be looked at while someone waits."""
+    return sample_of(reviewers, max(50, _SAMPLE_PAIRS // max(1, len(conference.papers))))
+
+
+def formula_from_data(conference: Conference, *, alpha: float | None = None) -> Formula:
+    """Give text and areas equal weight, unless `alpha` is given, and reviewers as many bids as SIGKDD'09."""
+    if not all(conference.shape):
+        raise InputError("Initial bids need papers and reviewers.")
+    check_alpha(alpha or 0)
+    evidence = typical_evidence(conference)
+    if not any(np.ptp(each.similarity) or np.ptp(each.shared) for each in evidence):
+        raise InputError(
+            "Nothing tells the papers apart for any reviewer. Initial bids need publications, scores, "
+            "or subject areas that papers and reviewers share."
+        )
+    alpha = balanced_alpha(evidence) if alpha is None else alpha
+    usual = usual_counts(len(conference.papers))
+    totals = np.sort(np.concatenate([each.totals(alpha) for each in evidence]))
+    thresholds = tuple(_threshold(totals, count * len(evidence)) for count in usual)
+    return Formula(alpha=alpha, thresholds=thresholds, usual=usual)
+
+
+def typical_evidence(conference: Conference) -> list[Evidence]:
+    """That of a sample of reviewers. Those without scores would distort the scale, and are left out."""
+    reviewers = np.arange(len(conference.reviewers))
+    if conference.scores and conference.scores.scored_reviewers.any():
+        reviewers = reviewers[conference.scores.scored_reviewers]
+    return list(evidence_of(conference, sampled(conference, reviewers)))
+
+
+def balanced_alpha(evidence: Sequence[Evidence]) -> float:
+    """The α at which the text spreads a reviewer's totals as widely as the areas do."""
+    text = math.sqrt(np.mean([each.similarity.var() for each in evidence]))
+    areas = math.sqrt(np.mean([each.shared.var() for each in evidence]))
+    return float(f"{(areas or 1) / text:.3g}") if text > 1e-12 else 0.0
+
+
+def _threshold(ascending: Floats, wanted: int) -> float:
+    """Equal totals pass or fail together, whichever comes closer to the wanted number."""
+    value = ascending[-wanted]
+    first, end = np.searchsorted(ascending, value, "left"), np.searchsorted(ascending, value, "right")
+    with_ties, without = len(ascending) - first, len(ascending) - end
+    if first and with_ties * without <= wanted**2:
+        return between(ascending[first - 1], value)
+    return between(value, ascending[end] if without else value + 1)
+
+
+def bids_by_formula(
+    conference: Conference,
+    formula: Formula,
+    reviewers: Ints,
+    replaced: Mapping[int, Floats] | None = None,
+    on_progress: Progress = silent,
+) -> Pairs:
+    """What the formula gives these reviewers, whatever their conflicts and own bids."""
+    papers, levels, count = [], [], 0
+    for done, evidence in enumerate(evidence_of(conference, reviewers, replaced)):
+        if not done % 256:
+            on_progress(done / len(reviewers), "Initialising bids")
+        own = levels_of(formula, evidence)
+        papers.append(np.flatnonzero(own))
+        levels.append(own[papers[-1]])
+        if (count := count + len(papers[-1])) > MOST_BIDS:
+            raise InputError(f"{formula} gives over {MOST_BIDS:,} bids. Lower α or raise the thresholds.")
+    if not count:
+        return Pairs()
+    return Pairs(np.concatenate(papers), np.repeat(reviewers, list(map(len, papers))), np.concatenate(levels))
+
+
+def initial_bids(
+    conference: Conference, formula: Formula | None = None, *, on_progress: Progress = silent
+) -> Pairs:
+    """Levels 1 to 3, for pairs that have neither a conflict nor a bid. The scores are the text similarity."""
+    formula = formula or formula_from_data(conference)
+    bids = bids_by_formula(conference, formula, np.arange(len(conference.reviewers)), None, on_progress)
+    return bids.without(conference.all_conflicts()).without(conference.bids)

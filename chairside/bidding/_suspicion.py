@@ -1,0 +1,147 @@
+"""Bids that may be meant to get a friend's paper. Honest bidding shows the same patterns: this is advice."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from heapq import nlargest
+from itertools import pairwise
+
+import numpy as np
+
+from chairside._arrays import Bools, Floats, Ints
+from chairside._conference import Bid, Conference
+from chairside._pairs import Pairs
+from chairside.bidding._evidence import evidence_of, sample_of
+from chairside.bidding._initial import balanced_alpha, typical_evidence
+
+_YARDSTICK_PAPERS = 1000
+_FAR_SHARE = 0.5
+
+
+class SuspicionKind(StrEnum):
+    MUTUAL = "mutual"
+    CYCLE = "cycle"
+    FAR = "far"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SuspiciousBid:
+    """`author` is the reviewer who wrote the paper, in a cycle. `rank` is the paper's place among all by
+    how well it fits the bidder, and `bid_count` their number of willing and eager bids.
+    """
+
+    reviewer: int
+    paper: int
+    level: Bid
+    author: int | None
+    rank: int
+    bid_count: int
+    shared_areas: int
+    surprise: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Suspicion:
+    """A higher `strength` means that expertise explains the bids less."""
+
+    kind: SuspicionKind
+    bids: tuple[SuspiciousBid, ...]
+    strength: float
+
+
+def suspicious_bids(conference: Conference, *, most: int = 200) -> list[Suspicion]:
+    """The strongest `most` of each kind, the strongest first. Give it people's own bids only."""
+    bids = conference.bids.where(conference.bids.values >= Bid.WILLING).without(conference.all_conflicts())
+    if not len(bids):
+        return []
+    ranks, shared, informed = _fits(conference, bids)
+    counts = bids.per_reviewer(len(conference.reviewers))[bids.reviewers]
+    # Someone who takes k papers is expected to take about the k that fit best.
+    surprises = np.log1p(ranks / counts) * np.where(bids.values == Bid.EAGER, 1, 0.5)
+
+    def bid(at: int, author: int | None = None) -> SuspiciousBid:
+        return SuspiciousBid(
+            reviewer=int(bids.reviewers[at]),
+            paper=int(bids.papers[at]),
+            level=Bid(bids.values[at]),
+            author=author,
+            rank=round(ranks[at]),
+            bid_count=int(counts[at]),
+            shared_areas=int(shared[at]),
+            surprise=float(surprises[at]),
+        )
+
+    favours, weights = _favours(bids, conference.authorships(), surprises), surprises.tolist()
+    found = []
+    for kind, rings in ((SuspicionKind.MUTUAL, _mutual(favours)), (SuspicionKind.CYCLE, _cycles(favours))):
+        weighed = ((min(weights[favours[a][b]] for a, b in pairwise(ring)), ring) for ring in rings)
+        for strength, ring in nlargest(most, weighed):
+            links = tuple(bid(favours[a][b], b) for a, b in pairwise(ring))
+            found.append(Suspicion(kind=kind, bids=links, strength=strength))
+    far = (
+        (bids.values == Bid.EAGER) & informed & (shared == 0) & (ranks > _FAR_SHARE * len(conference.papers))
+    )
+    for at in nlargest(most, np.flatnonzero(far).tolist(), key=weights.__getitem__):
+        # One odd bid says less than a ring of them.
+        found.append(Suspicion(kind=SuspicionKind.FAR, bids=(bid(at),), strength=weights[at] / 2))
+    return sorted(found, key=lambda suspicion: -suspicion.strength)
+
+
+def _fits(conference: Conference, bids: Pairs) -> tuple[Floats, Ints, Bools]:
+    """For each bid: the paper's rank for its bidder, the areas shared, and whether anything is known."""
+    bare = Conference(papers=conference.papers, reviewers=conference.reviewers, scores=conference.scores)
+    yardstick = bare.take(sample_of(np.arange(len(bare.papers)), _YARDSTICK_PAPERS))
+    alpha = balanced_alpha(typical_evidence(yardstick))
+    paper_areas = [set(map(str.casefold, paper.topics)) for paper in bare.papers]
+    own_areas = [set(map(str.casefold, reviewer.topics)) for reviewer in bare.reviewers]
+    shared = np.array([len(paper_areas[paper] & own_areas[reviewer]) for paper, reviewer in bids])
+    similarity = np.zeros(len(bids))
+    if bare.scores:
+        given = bare.scores.at(bids.papers, bids.reviewers)
+        similarity = np.nan_to_num(given, nan=min(bare.scores.bounds[0], 0))
+    totals = alpha * similarity + (shared - 1)
+    ranks, informed = np.zeros(len(bids)), np.zeros(len(bids), dtype=bool)
+    order = np.argsort(bids.reviewers, kind="stable")
+    bidders, starts = np.unique(bids.reviewers[order], return_index=True)
+    for own, evidence in zip(np.split(order, starts[1:]), evidence_of(yardstick, bidders), strict=True):
+        others = np.sort(evidence.totals(alpha))
+        middle = (
+            np.searchsorted(others, totals[own], "left") + np.searchsorted(others, totals[own], "right")
+        ) / 2
+        ranks[own] = (1 - middle / len(others)) * len(bare.papers) + 0.5
+        informed[own] = others[0] < others[-1]
+    return np.clip(ranks, 1, len(bare.papers)), shared, informed
+
+
+_Favours = dict[int, dict[int, int]]
+
+
+def _favours(bids: Pairs, authorships: Pairs, surprises: Floats) -> _Favours:
+    """For each bidder and author, the most surprising bid of the one on a paper of the other."""
+    authors = defaultdict(list)
+    for paper, author in authorships:
+        authors[paper].append(author)
+    favours: _Favours = {author: {} for author in authorships.reviewers.tolist()}
+    papers, bidders = bids.papers.tolist(), bids.reviewers.tolist()
+    for at in np.argsort(surprises, kind="stable").tolist():
+        if bidders[at] in favours:
+            favours[bidders[at]].update(dict.fromkeys(authors.get(papers[at], ()), at))
+    return favours
+
+
+def _mutual(favours: _Favours) -> Iterator[tuple[int, ...]]:
+    return ((a, b, a) for a, favoured in favours.items() for b in favoured if a < b and a in favours[b])
+
+
+def _cycles(favours: _Favours) -> Iterator[tuple[int, ...]]:
+    """Each ring of three, once. One in which all are mutual is told by its three pairs."""
+    favouring = defaultdict(set)
+    for a, favoured in favours.items():
+        for b in favoured:
+            favouring[b].add(a)
+    for a, favoured in favours.items():
+        for b in filter(a.__lt__, favoured):
+            for c in filter(a.__lt__, favouring[a].intersection(favours[b])):
+                if not (a in favours[b] and b in favours[c] and c in favoured):
+                    yield a, b, c, a

@@ -1,0 +1,76 @@
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+import numpy as np
+
+from chairside._affinity_method import Method
+from chairside._conference import Bid, Conference
+from chairside._pairs import Pairs
+from chairside._wording import counted, listed
+from chairside.bidding import Formula, fit_formula, formula_from_data, initial_bids
+from chairside.bidding._formula import parse_thresholds
+from chairside.cli._affinity import METHODS, model_option, with_affinity
+from chairside.cli._io import FILE, input_paths, read_input, say, show_progress, write_outputs
+from chairside.formats._csv import write_csv
+
+
+@click.command()
+@input_paths
+@click.option("--out", required=True, type=FILE, help="Where to write paper,reviewer,bid.")
+@click.option(
+    "--alpha", type=float, help="The weight of text similarity. By default it is set from the data."
+)
+@click.option("--thresholds", metavar="T1,T2,T3", help="The totals for in a pinch, willing and eager.")
+@click.option("--fit", is_flag=True, help="Fit α and the thresholds to the bids in the input.")
+@click.option("--method", type=METHODS, help="Compute the text similarity thus, even if scores are given.")
+@model_option
+def init_bids(
+    paths: Sequence[Path],
+    out: Path,
+    alpha: float | None,
+    thresholds: str | None,
+    fit: bool,
+    method: str | None,
+    model: str | None,
+) -> None:
+    """Suggest bids for the pairs in PATH that have no bid and no conflict."""
+    formula = None
+    if fit and alpha is not None:
+        raise click.UsageError("Give either --fit or --alpha.")
+    if thresholds is not None:
+        if alpha is None:
+            raise click.UsageError("--thresholds needs --alpha.")
+        formula = Formula(alpha=alpha, thresholds=parse_thresholds(thresholds))
+    conference = read_input(paths)
+    if method or (conference.publications and not conference.scores):
+        conference = with_affinity(conference, method or Method.SUPERDOC, model=model)
+    elif not conference.scores:
+        say("There are neither scores nor publications, so only subject areas count.")
+    formula = _fitted(conference) if fit else formula or formula_from_data(conference, alpha=alpha)
+    bids = initial_bids(conference, formula, on_progress=show_progress)
+    rows = (
+        (conference.papers[paper].id, conference.reviewers[reviewer].id, level)
+        for (paper, reviewer), level in zip(bids, bids.values.tolist(), strict=True)
+    )
+    write_outputs({out: write_csv(["paper", "reviewer", "bid"], rows)})
+    _summarise(conference, formula, bids)
+
+
+def _fitted(conference: Conference) -> Formula:
+    fitted = fit_formula(conference, on_progress=show_progress)
+    say(
+        f"Median F-measure of {counted(fitted.reviewer_count, 'held-out reviewer')}: "
+        f"{fitted.held_out['f_measure']:.2f} fitted, {fitted.from_data['f_measure']:.2f} by the default."
+    )
+    return fitted.formula
+
+
+def _summarise(conference: Conference, formula: Formula, bids: Pairs) -> None:
+    means = np.bincount(bids.values, minlength=len(Bid)) / max(1, len(conference.reviewers))
+    each = listed([f"{means[level]:.1f} {level.label}" for level in (Bid.EAGER, Bid.WILLING, Bid.IN_A_PINCH)])
+    say(f"With {formula}: {counted(len(bids), 'bid')}, on average {each} for a reviewer.")
+    if len(conference.bids):
+        say(f"The pairs of the {counted(len(conference.bids), 'bid')} in the input are left out.")
+    if without := int((bids.per_reviewer(len(conference.reviewers)) == 0).sum()):
+        say(f"{counted(without, 'reviewer')} got none.")
