@@ -64,10 +64,10 @@ class Member:
     def url(self, name, *args):
         return self.access.url(name, *args)
 
-    def get(self, name, *args, **query):
+    def get(self, name, /, *args, **query):
         return self.client.get(self.url(name, *args), query, follow=True)
 
-    def post(self, name, *args, **data):
+    def post(self, name, /, *args, **data):
         return self.client.post(self.url(name, *args), data, follow=True)
 
     def invite(self, email, role="chair", tracks=()):
