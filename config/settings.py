@@ -1,5 +1,6 @@
 """Every setting comes from the environment; docs/deployment.md lists them."""
 
+import os
 from datetime import timedelta
 from pathlib import Path
 
@@ -135,7 +136,7 @@ EMBEDDING_MODEL = env.str("CHAIRSIDE_MODEL", "")
 # docs/profiles.md describes these. An empty address switches a service off.
 BIBLIOGRAPHIC_SERVICES = {
     service: {
-        "address": env.str(f"CHAIRSIDE_{service.upper()}_URL", None),
+        "address": os.environ.get(f"CHAIRSIDE_{service.upper()}_URL"),  # `env` reads empty as unset
         "key": env.str(f"CHAIRSIDE_{service.upper()}_KEY", None),
         "seconds_apart": env.float(f"CHAIRSIDE_{service.upper()}_INTERVAL", None),
         "daily_budget": env.int(f"CHAIRSIDE_{service.upper()}_DAILY_BUDGET", None),

@@ -27,7 +27,7 @@ class InputFile:
     """`name` is what messages call the file. Zips are never unpacked to disk, so no path leads out."""
 
     name: str
-    location: Path | tuple[zipfile.ZipFile, zipfile.ZipInfo]
+    location: Path | bytes | tuple[zipfile.ZipFile, zipfile.ZipInfo]
     named_by_user: bool = False
 
     @property
@@ -40,6 +40,8 @@ class InputFile:
 
     @property
     def size(self) -> int:
+        if isinstance(self.location, bytes):
+            return len(self.location)
         return self.location.stat().st_size if isinstance(self.location, Path) else self.location[1].file_size
 
     @contextmanager
@@ -47,6 +49,8 @@ class InputFile:
         if isinstance(self.location, Path):
             with self.location.open("rb") as stream:
                 yield stream
+        elif isinstance(self.location, bytes):
+            yield io.BytesIO(self.location)
         else:
             with self.unzipping(), self.location[0].open(self.location[1]) as member:
                 yield member

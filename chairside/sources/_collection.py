@@ -106,10 +106,12 @@ class _Collection:
         }
 
     def find_list(self, chosen: PersonKey | None) -> None:
-        if chosen and self._is_open(chosen[0]):
+        if chosen:
             with self._asking(*chosen):
+                if not self._is_open(chosen[0]):
+                    raise Blocked(chosen[0], "is switched off in this installation")
                 self._take(self.directories[chosen[0]].person(chosen[1]))
-                return
+            return
         for service in LISTING_SERVICES:
             if (given := getattr(self.reviewer, service.value)) and self._is_open(service):
                 with self._asking(service, given):

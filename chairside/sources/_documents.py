@@ -2,8 +2,9 @@
 
 import io
 import re
+import unicodedata
 import zipfile
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import docx
 from docx.opc.exceptions import OpcError
@@ -11,16 +12,15 @@ from lxml import etree
 
 from chairside._errors import Fault, InputError
 from chairside._pdf import pdf_text
-from chairside.formats import _cells as cells
 from chairside.formats._files import InputFile
-from chairside.formats._table import find_table
-from chairside.sources._bibtex import bibtex_works, natural_order
+from chairside.sources._bibtex import bibtex_works
 from chairside.sources._dblp import dblp_person, dblp_works
-from chairside.sources._entries import entry_work, name_list
+from chairside.sources._entries import YEAR, entry_work
 from chairside.sources._feeds import FEED_TAGS, feed_works
 from chairside.sources._pages import Page
 from chairside.sources._papers import paper_work, pdf_title, reads_like_a_paper
-from chairside.sources._works import Candidate, Work, new_work
+from chairside.sources._tables import find_table, table_works
+from chairside.sources._works import Candidate, Work
 from chairside.sources._xml import parse_xml, tag_of
 
 MAX_DOCUMENT_BYTES = 25 << 20
@@ -34,15 +34,6 @@ _FIRST_TAG = re.compile(r"<(?:\w+:)?(\w+)")
 _XML_ROOTS = ("dblp", "dblpperson", *FEED_TAGS)
 _HTML = re.compile(r"<(!doctype html|html|body|head|ul|ol|div|p|table|h[1-3])[\s>]", re.I)
 _CHALLENGE_TITLE = re.compile(r"not a bot|just a moment|captcha|access denied|attention required", re.I)
-_COLUMNS = {
-    "title": ("title", "paper_title", "document_title", "article_title"),
-    "reviewer": ("reviewer", "reviewer_email", "reviewer_id", "email"),
-    "abstract": ("abstract", "abstract_note"),
-    "year": ("year", "publication_year", "date"),
-    "authors": ("authors", "author"),
-    "venue": ("venue", "publication", "journal", "publication_title", "source_title"),
-    "doi": ("doi",),
-}
 
 
 @dataclass(frozen=True)
@@ -79,7 +70,7 @@ def _read(file: InputFile, content: bytes) -> Document:
         return Document(file.name, [paper_work(pdf_text(content, file.name), file.name, pdf_title(content))])
     if content.startswith(b"PK\x03\x04") or file.suffix == ".docx":
         return _from_paragraphs(file, _docx_paragraphs(file, content))
-    text = file.read_text().replace("\r\n", "\n").replace("\r", "\n")
+    text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", file.read_text()))
     if re.search(r"[\x00-\x08]", text[:2000]) or text.startswith("{\\rtf"):
         raise file.error(f"this is not {_KINDS}")
     if text.lstrip().startswith("<") and (root := _FIRST_TAG.search(text)) and root[1] in _XML_ROOTS:
@@ -153,7 +144,9 @@ def _entries(paragraphs: list[str], source: str) -> list[Work]:
 def _from_paragraphs(file: InputFile, paragraphs: list[str]) -> Document:
     text = "\n".join(paragraphs)
     if not reads_like_a_paper(text) and (works := _entries(paragraphs, file.name)):
-        return Document(file.name, works, text=text)
+        missed = [line for line in paragraphs if YEAR.search(line) and not _entries([line], "")]
+        faults = [Fault(f'no authors and title were found in "{line[:60]}"', file.name) for line in missed]
+        return Document(file.name, works, faults, text=text)
     return _as_one_paper(file, text)
 
 
@@ -164,45 +157,12 @@ def _as_one_paper(file: InputFile, text: str, title: str = "") -> Document:
 
 def _from_table(file: InputFile, text: str) -> Document | None:
     is_named_so = file.suffix in (".csv", ".tsv")
-
-    def is_header(header: list[str]) -> bool:
-        known = [key for key, names in _COLUMNS.items() if set(names) & set(header)]
-        return "title" in known and (is_named_so or len(known) > 1)
-
     try:
-        table = find_table(file, text, is_header)
+        table = find_table(file, text, title_is_enough=is_named_so)
     except InputError:
         if is_named_so:
             raise
         return None
-    if table is None:
-        if is_named_so:
-            raise file.error('the table has no column "title"')
-        return None
-    columns = {
-        key: found[0] for key, names in _COLUMNS.items() if (found := [n for n in names if n in table.header])
-    }
-    document = Document(file.name, [])
-    for row, record in table.records(dict.fromkeys(columns.values(), cells.text), document.faults.append):
-        values = {key: record.get(columns.get(key, ""), "") for key in _COLUMNS}
-        work = new_work(
-            file.name,
-            values["title"],
-            abstract=values["abstract"],
-            year=values["year"],
-            authors=_authors(values["authors"]),
-            venue=values["venue"],
-            links=[values["doi"]],
-        )
-        if work.title:
-            document.works.append(work)
-            document.owners.append(values["reviewer"])
-        else:
-            document.faults.append(Fault("the title is empty", file.name, row))
-    return document if "reviewer" in columns else replace(document, owners=[])
-
-
-def _authors(cell: str) -> list[str]:
-    if ";" not in cell and (names := name_list(cell)):
-        return names
-    return [natural_order(name) for name in re.split(r";| and ", cell)]
+    if table is None and is_named_so:
+        raise file.error('the table has no column "title"')
+    return Document(file.name, *table_works(table)) if table else None

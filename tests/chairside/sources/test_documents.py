@@ -121,6 +121,12 @@ def test_published_pdfs(reference_data, file, title, author, cited):
     assert (names_author(work, author), names_author(work, cited)) == (True, False)
 
 
+def test_an_entry_of_a_list_is_read_in_any_unicode_form_or_reported():
+    document = read("a.txt", f"[1] A. Okafor, B. Lu\u0308nd. {FLOWS}. ICML 2021.\n[2] something else, 2020")
+    assert [work.authors for work in document.works] == [("A. Okafor", "B. Lünd")]
+    assert "something else" in str(*document.faults)
+
+
 def test_a_saved_dblp_page(reference_data):
     page = (reference_data / "api-responses/dblp/disambiguation_page.html").read_text()
     with pytest.raises(InputError, match="disambiguation"):

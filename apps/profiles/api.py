@@ -1,0 +1,3 @@
+from apps.profiles import profile_api
+
+urlpatterns = [*profile_api.urlpatterns]

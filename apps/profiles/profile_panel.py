@@ -1,0 +1,99 @@
+"""One reviewer's profile as part of a page: a chair's, or the reviewer's own behind their link."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import BooleanField, ExpressionWrapper, F, Q
+from django.http import HttpRequest
+
+from apps.accounts.models import User
+from apps.conferences.models import Person
+from apps.jobs.models import ACTIVE_STATES
+from apps.profiles import publication_services as services
+from apps.profiles.models import Profile, Publication
+from apps.profiles.overview import PENDING
+from chairside import ChairsideError, InputError
+from chairside.sources import Candidate, Service
+from chairside.sources._ids import LISTING_SERVICES, person_page
+from chairside.sources._verification import same_institution
+from chairside.text import Corpus
+
+_TOP_TERMS = 24
+_BACKGROUND_TEXTS = 400
+
+
+def panel_context(reviewer: Person, *, action: str) -> dict[str, Any]:
+    """For profiles/_profile.html, whose forms all post to `action`, where `handle_post` must answer."""
+    own = Publication.objects.filter(reviewer=reviewer).defer("full_text")
+    with_text = ExpressionWrapper(~Q(full_text=""), BooleanField())
+    rows = list(own.annotate(has_full_text=with_text).order_by(F("year").desc(nulls_last=True), "pk"))
+    in_use = [row for row in rows if not row.excluded]
+    profile = Profile.objects.filter(reviewer=reviewer).first() or Profile()
+    jobs = services.document_jobs_of(reviewer)
+    panel = {
+        "action": action,
+        "reviewer": reviewer,
+        "profile": profile,
+        "publications": rows,
+        "in_use": len(in_use),
+        "terms": top_terms(reviewer, [f"{row.title} {row.abstract}" for row in in_use]),
+        "person": profile.person and _shown(profile.person),
+        "candidates": shown_candidates(profile, reviewer),
+        "collecting": Profile.objects.filter(PENDING, reviewer=reviewer).exists(),
+        "reading": jobs.filter(state__in=ACTIVE_STATES).exists(),
+        "last_job": jobs.last(),
+    }
+    return {"panel": panel}
+
+
+def top_terms(reviewer: Person, texts: list[str]) -> list[str]:
+    """Measured against a sample of the committee's publications, so that the field's own jargon drops out."""
+    if not texts:
+        return []
+    others = Publication.objects.filter(excluded=False).exclude(reviewer=reviewer)
+    ids = sorted(others.values_list("pk", flat=True))
+    sample = Publication.objects.filter(pk__in=ids[:: len(ids) // _BACKGROUND_TEXTS + 1])
+    background = [f"{title} {abstract}" for title, abstract in sample.values_list("title", "abstract")]
+    return [word for word, _ in Corpus(texts + background).top_terms(range(len(texts)), _TOP_TERMS)]
+
+
+def _shown(person: dict[str, Any]) -> dict[str, Any]:
+    service = Service(person["service"])
+    return person | {"label": service.label, "page": person_page(service, person["id"])}
+
+
+def shown_candidates(profile: Profile, reviewer: Person) -> list[dict[str, Any]]:
+    return [
+        _shown(one) | {"same_institution": same_institution(reviewer.affiliation, Candidate(**one))}
+        for one in profile.candidates
+    ]
+
+
+def handle_post(request: HttpRequest, reviewer: Person, *, by: User | None = None) -> None:
+    """Do what one of the panel's forms asks, and leave a message if it cannot be done."""
+    try:
+        _apply(request, reviewer, by)
+    except ChairsideError as error:
+        messages.error(request, str(error))
+
+
+def _apply(request: HttpRequest, reviewer: Person, by: User | None) -> None:
+    form = request.POST
+    if (publication := form.get("exclude") or form.get("include", "")).isdecimal() and len(publication) < 19:
+        excluded = "exclude" in form
+        services.set_excluded(reviewer=reviewer, publication_id=int(publication), excluded=excluded, by=by)
+    elif "address" in form:
+        services.add_page(reviewer=reviewer, address=str(form["address"]), by=by)
+    elif "choose" in form:
+        service, _, identifier = str(form["choose"]).partition(":")
+        if service not in LISTING_SERVICES:
+            raise InputError("Choose one of the people listed.")
+        services.choose_person(reviewer=reviewer, service=Service(service), identifier=identifier, by=by)
+    elif "none_of_these" in form:
+        services.reject_candidates(reviewer=reviewer)
+    elif "wrong_person" in form:
+        services.reject_person(reviewer=reviewer)
+    elif "collect" in form:
+        services.collect_again(reviewer=reviewer, by=by)
+    else:
+        services.upload_documents(reviewer=reviewer, files=request.FILES.getlist("files"), by=by)

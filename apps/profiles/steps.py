@@ -1,0 +1,1 @@
+from apps.profiles import profile_step  # noqa: F401

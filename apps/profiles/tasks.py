@@ -1,0 +1,1 @@
+from apps.profiles import collection_job, document_jobs  # noqa: F401

@@ -1,0 +1,4 @@
+from apps.profiles import profile_views
+
+app_name = "profiles"
+urlpatterns = [*profile_views.urlpatterns]
