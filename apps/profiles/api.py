@@ -1,3 +1,4 @@
 from apps.profiles import profile_api
+from apps.profiles.citations import api as citation_api
 
-urlpatterns = [*profile_api.urlpatterns]
+urlpatterns = [*citation_api.urlpatterns, *profile_api.urlpatterns]

@@ -1,1 +1,2 @@
+import apps.profiles.citations.steps  # noqa: F401
 from apps.profiles import profile_step  # noqa: F401

@@ -1,4 +1,5 @@
 from apps.profiles import profile_views
+from apps.profiles.citations import views as citation_views
 
 app_name = "profiles"
-urlpatterns = [*profile_views.urlpatterns]
+urlpatterns = [*citation_views.urlpatterns, *profile_views.urlpatterns]

@@ -1,0 +1,29 @@
+from apps.conferences.access import Access
+from apps.conferences.navigation import Stage, Status, Step, checklist_step
+from apps.profiles.citations import selectors
+from chairside._wording import counted
+
+
+@checklist_step(Stage.AFFINITY)
+def citations(access: Access) -> Step:
+    url = access.url("profiles:citations")
+    found, unread = selectors.visible_citations(access).count(), selectors.unread_pdf_count(access)
+    unreadable = selectors.unreadable_pdfs(access).count()
+    if unread:
+        status, summary = Status.TO_DO, f"{counted(unread, 'PDF')} to read."
+    elif found or selectors.reference_lists(access).exists():
+        status, summary = Status.DONE, f"{counted(found, 'citation')} between papers and reviewers."
+    else:
+        status, summary = (
+            Status.OPTIONAL,
+            "With the submissions' PDFs, papers can go to the reviewers they cite.",
+        )
+    warning = f"{counted(unreadable, 'PDF')} gave no references", access.url("profiles:unreadable_pdfs")
+    return Step(
+        title="Find citations",
+        status=status,
+        summary=summary,
+        action="Find citations" if unread else "Open citations",
+        url=url,
+        warnings=[warning] if unreadable else [],
+    )

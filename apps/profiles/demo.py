@@ -1,0 +1,6 @@
+from apps.conferences.access import Access
+from apps.profiles.citations.demo import add_citations
+
+
+def add_demo_part(access: Access) -> None:
+    add_citations(access)  # before the affinities, which read the PDFs and full texts that this adds
