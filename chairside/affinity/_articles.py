@@ -40,7 +40,8 @@ class Article:
 def profiles_of(conference: Conference, *, full_text: bool = True) -> list[list[Article]]:
     profiles: list[list[Article]] = [[] for _ in conference.reviewers]
     for one in conference.publications:
-        profiles[one.reviewer].append(Article(one.title, one.abstract, one.full_text if full_text else ""))
+        body = body_of(one.full_text) if full_text else ""
+        profiles[one.reviewer].append(Article(one.title, one.abstract, body))
     return profiles
 
 
@@ -63,12 +64,20 @@ def submissions_of(
     return articles
 
 
+def body_of(full_text: str) -> str:
+    """As much of a text as is compared."""
+    if not full_text:
+        return ""
+    from chairside.citations import strip_references
+
+    return strip_references(full_text)[:MOST_CHARACTERS]
+
+
 def body_of_pdf(content: bytes) -> tuple[str, str]:
     """The text without its references, or else why there is none."""
     from chairside._pdf import UnreadablePdf, pdf_text
-    from chairside.citations import strip_references
 
     try:
-        return strip_references(pdf_text(content))[:MOST_CHARACTERS], ""
+        return body_of(pdf_text(content)), ""
     except UnreadablePdf as error:
         return "", error.cause

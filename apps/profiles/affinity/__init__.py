@@ -1,0 +1,1 @@
+"""Affinities in the web application: computing, choosing and explaining them."""

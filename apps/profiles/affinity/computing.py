@@ -1,0 +1,132 @@
+"""Computes a conference's affinities, redoing only the changed profiles where it can."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from apps.conferences.access import Refused
+from apps.conferences.models import Conference
+from apps.conferences.roster import Roster, whole_roster
+from apps.profiles.affinity import inputs, signals
+from apps.profiles.affinity.recipes import Recipe
+from apps.profiles.affinity.records import Changes, changes_since, vocabulary_of, write_record
+from apps.profiles.models import Signal
+from apps.profiles.selectors import signal_in_use
+from apps.profiles.signal_files import places_in, read_signal
+from chairside import Progress, Scores
+from chairside._progress import portion, silent
+from chairside.affinity import Article, Comparison, Method
+from chairside.affinity._comparison import with_blank_papers_filled
+
+# Once this share of the profiles has changed, the stored rarity of terms no longer describes them.
+_MOST_DRIFT = 0.25
+
+
+@dataclass(frozen=True)
+class Plan:
+    """`base` is the latest signal made by the same recipe, and `changes` are those since then."""
+
+    conference: Conference
+    recipe: Recipe
+    roster: Roster
+    marks: inputs.Marks
+    base: Signal | None
+    changes: Changes
+
+    @property
+    def unread_pdfs(self) -> list[int]:
+        changed = self.changes.papers.tolist() if self.recipe.full_text else []
+        papers = self.roster.conference.papers
+        return [at for at in changed if inputs.has_unread_pdf(self.conference, papers[at])]
+
+
+def plan_for(conference: Conference, recipe: Recipe) -> Plan:
+    roster, marks = whole_roster(conference), inputs.current_marks(conference)
+    if not len(marks.papers):
+        raise Refused("There are no papers yet.")
+    if not marks.reviewers.any():
+        raise Refused("No reviewer has publications yet. Collect or upload them under Profiles.")
+    alike = (one for one in signals.signals_from(Signal.COMPUTED) if signals.recipe_of(one) == recipe)
+    base = next(alike, None)
+    return Plan(conference, recipe, roster, marks, base, changes_since(conference, base, roster, marks))
+
+
+def compute(plan: Plan, progress: Progress, *, awaiting: Recipe | None = None) -> Signal:
+    """Store the affinities and put them in use, mixed with imported scores if the last ones were."""
+    conference, recipe, roster = plan.conference, plan.recipe, plan.roster
+    encoder = recipe.encoder(conference)
+    model = encoder.fingerprint if encoder else ""
+    base = plan.base if _can_be_patched(plan, model) else None
+    redone = plan.changes.reviewers if base else np.arange(len(roster.reviewer_ids))
+    papers, faults = _submissions(plan, portion(progress, 0, 0.1))
+    profiles = inputs.profiles(roster.reviewer_ids[redone].tolist(), full_text=recipe.full_text)
+    comparison = Comparison(
+        papers,
+        [list(profile.values()) for profile in profiles],
+        recipe.method,
+        encoder=encoder,
+        vocabulary=vocabulary_of(conference, base) if base else None,
+        clustered=recipe.clustered,
+        on_progress=portion(progress, 0.1, 0.4),
+    )
+    matrix = with_blank_papers_filled(comparison.matrix(on_progress=portion(progress, 0.4, 0.9)), papers)
+    if base:
+        matrix, columns = read_signal(conference, base, roster).block(slice(None)), matrix
+        matrix[:, redone] = columns
+    before, saving = signal_in_use(), portion(progress, 0.9, 1)
+    with signals.new_signal(
+        conference, roster, Scores(matrix), saving, source=Signal.COMPUTED, fingerprint=plan.marks.fingerprint
+    ) as signal:
+        write_record(conference, signal.name, plan.marks, comparison.vocabulary)
+        signal.details = {
+            "recipe": recipe.as_dict(),
+            "model": model,
+            "redone": len(redone),
+            "drift": base.details["drift"] + len(redone) if base else 0,
+            "faults": faults,
+        } | ({"awaiting": awaiting.as_dict()} if awaiting else {})
+    if before and before.source == Signal.MIXED:
+        # Cancelling now would leave the chair's mix replaced by one of its parts.
+        signals.choose(conference, before.details["imported_share"], silent)
+    return signal
+
+
+def _can_be_patched(plan: Plan, model: str) -> bool:
+    return (
+        plan.base is not None
+        and plan.base.details["model"] == model
+        and not len(plan.changes.papers)
+        and plan.base.details["drift"] + len(plan.changes.reviewers)
+        <= _MOST_DRIFT * np.count_nonzero(plan.marks.reviewers)
+    )
+
+
+def _submissions(plan: Plan, progress: Progress) -> tuple[list[Article], dict[str, str]]:
+    """Every paper, and by paper id what is wrong with its text."""
+    articles, faults = [], {}
+    for at, paper in enumerate(plan.roster.conference.papers):
+        if at % 100 == 0:
+            progress(at / len(plan.marks.papers), "Reading the submissions")
+        article, fault = inputs.submission(plan.conference, paper, full_text=plan.recipe.full_text)
+        articles.append(article)
+        if fault or not article:
+            faults[paper.id] = fault or "it has no title, abstract or PDF"
+    if not any(articles):
+        raise Refused("No paper has a title, an abstract or a readable PDF.")
+    return articles, faults
+
+
+def compute_stand_in(plan: Plan, progress: Progress) -> None:
+    """TF-IDF on titles and abstracts, unless the chair has better scores for every paper to work with."""
+    current = signal_in_use()
+    if current and (
+        current.source != Signal.COMPUTED
+        or (
+            not signals.awaited_recipe(current)
+            and places_in(plan.conference, current, plan.roster)[0].min() >= 0
+        )
+    ):
+        return
+    if any(paper.title or paper.abstract for paper in plan.roster.conference.papers):
+        quick = Recipe(method=Method.TFIDF.value, full_text=False)
+        compute(plan_for(plan.conference, quick), progress, awaiting=plan.recipe)

@@ -1,0 +1,113 @@
+"""The texts of a stored conference, and marks that tell cheaply which of them have changed."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import numpy as np
+from django.db.models import QuerySet, Sum
+from django.db.models.functions import Length
+
+import chairside
+from apps.conferences.cache import RecentValues
+from apps.conferences.models import Conference
+from apps.conferences.pdfs import pdf_path
+from apps.conferences.roster import whole_roster
+from apps.profiles.models import Publication
+from chairside._arrays import Ints
+from chairside.affinity import Article
+from chairside.affinity._articles import body_of, body_of_pdf
+
+NO_PUBLICATIONS = 0
+_REVIEWERS_PER_QUERY = 500
+
+
+@dataclass(frozen=True)
+class Marks:
+    """A number for each paper and each reviewer of a roster, which changes when their texts do."""
+
+    papers: Ints
+    reviewers: Ints
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self.papers.tobytes() + self.reviewers.tobytes()).hexdigest()
+
+
+def _mark(*parts: object) -> int:
+    return int.from_bytes(hashlib.blake2b(ascii(parts).encode(), digest_size=7).digest()) + 1
+
+
+_paper_marks: RecentValues[Ints] = RecentValues(4)
+
+
+def current_marks(conference: Conference) -> Marks:
+    """Of the whole roster. A profile's is from the ids and lengths of its texts, to spare reading them."""
+    roster = whole_roster(conference)
+
+    def of_papers() -> Ints:
+        marks = [
+            _mark(one.title, one.abstract, _pdf_stamp(conference, one)) for one in roster.conference.papers
+        ]
+        return np.array(marks, dtype=np.int64)
+
+    sums = {field: Sum(Length(field)) for field in ("title", "abstract", "full_text")}
+    rows = counted_publications().values("reviewer").annotate(ids=Sum("pk")).order_by()
+    rows = rows.annotate(**{f"{field}_length": total for field, total in sums.items()})
+    marks = {row["reviewer"]: _mark(*map(int, row.values())) for row in rows}
+    reviewers = [marks.get(reviewer, NO_PUBLICATIONS) for reviewer in roster.reviewer_ids.tolist()]
+    return Marks(_paper_marks.get(conference.roster_revision, of_papers), np.array(reviewers, dtype=np.int64))
+
+
+def counted_publications() -> QuerySet[Publication]:
+    return Publication.objects.filter(excluded=False)
+
+
+def profiles(reviewer_ids: Sequence[int], *, full_text: bool) -> list[dict[int, Article]]:
+    """For each reviewer, their publications by primary key."""
+    found: dict[int, dict[int, Article]] = {reviewer: {} for reviewer in reviewer_ids}
+    fields = ["title", "abstract", *["full_text"] * full_text]
+    for start in range(0, len(reviewer_ids), _REVIEWERS_PER_QUERY):
+        rows = counted_publications().filter(reviewer__in=reviewer_ids[start : start + _REVIEWERS_PER_QUERY])
+        for reviewer, pk, title, abstract, *body in rows.order_by("pk").values_list(
+            "reviewer", "pk", *fields
+        ):
+            found[reviewer][pk] = Article(title, abstract, *map(body_of, body))
+    return list(found.values())
+
+
+def submission(conference: Conference, paper: chairside.Paper, *, full_text: bool) -> tuple[Article, str]:
+    """The paper's text, and why its PDF gives none if that is so. A PDF is parsed only once."""
+    body = fault = ""
+    if full_text and (stamp := _pdf_stamp(conference, paper)):
+        path = _text_path(conference, stamp)
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            text = json.dumps(body_of_pdf(pdf_path(conference, paper.id).read_bytes()))
+            with NamedTemporaryFile("w", dir=path.parent, delete=False) as partial:
+                partial.write(text)
+            Path(partial.name).replace(path)
+        body, fault = json.loads(path.read_bytes())
+    return Article(paper.title, paper.abstract, body), fault
+
+
+def has_unread_pdf(conference: Conference, paper: chairside.Paper) -> bool:
+    stamp = _pdf_stamp(conference, paper)
+    return bool(stamp) and not _text_path(conference, stamp).exists()
+
+
+def _pdf_stamp(conference: Conference, paper: chairside.Paper) -> str:
+    """Empty without a PDF, and different once the PDF has been replaced."""
+    path = pdf_path(conference, paper.id)
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ""
+    return f"{path.stem}-{status.st_size}-{status.st_mtime_ns}"
+
+
+def _text_path(conference: Conference, stamp: str) -> Path:
+    return conference.folder / "texts" / f"{stamp}.1.json"
