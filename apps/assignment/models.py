@@ -122,5 +122,13 @@ class Run(ConferenceRow):
     optimal = models.BooleanField()
     seconds = models.FloatField()
     notes = models.JSONField(default=list)
+    details = models.JSONField(default=dict, help_text="The gap, load histograms and what fairness cost.")
     created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+
+class Prices(ConferenceRow):
+    """From a draft's latest solve. They only save time, so they may be stale or missing."""
+
+    draft = models.OneToOneField(Draft, models.CASCADE, related_name="+")
+    by_reviewer = models.JSONField(help_text="By the reviewer's key.")

@@ -1,15 +1,35 @@
+"""Solving, late changes and "what if?". Papers and reviewers go by their ids in the conference's files."""
+
 from typing import Any
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.assignment.selectors import draft_or_404
-from apps.assignment.tasks import start_solve
+from apps.assignment import late, why
+from apps.assignment.board import board_of
+from apps.assignment.late_views import plan_or_404
+from apps.assignment.models import Run
+from apps.assignment.pages import position_or_404
+from apps.assignment.selectors import draft_or_404, runs_of
+from apps.assignment.tasks import start_planning, start_solve
+from apps.conferences.access import Refused
 from apps.conferences.api_base import ConferenceApi, api_path
 from apps.jobs.api import JobSerializer, accepted
 from chairside.matching import Options
+
+
+def _keys(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), max_length=20_000, **options)
+
+
+def _ids(rows: Any, keys: list[str], noun: str) -> list[int]:
+    known = dict(rows.values_list("key", "pk"))
+    if unknown := [key for key in keys if key not in known]:
+        raise Refused(f"There is no {noun} “{unknown[0]}”.")
+    return [known[key] for key in keys]
 
 
 class RunSerializer(serializers.Serializer[Any]):
@@ -17,6 +37,15 @@ class RunSerializer(serializers.Serializer[Any]):
         required=False, help_text="Solve this draft again; without it, a new one."
     )
     options = serializers.DictField(default=dict, help_text="The fields of chairside.matching.Options.")
+    only = _keys(
+        required=False, min_length=1, help_text="Solve just these papers, and leave the rest as they are."
+    )
+
+
+class RunReportSerializer(serializers.ModelSerializer[Run]):
+    class Meta:
+        model = Run
+        fields = ["id", "draft", "version", "options", "objective", "optimal", "seconds", "notes", "details"]
 
 
 class Runs(ConferenceApi):
@@ -25,10 +54,148 @@ class Runs(ConferenceApi):
         given = self.validated(RunSerializer)
         draft = draft_or_404(self.access, given["draft"]) if "draft" in given else None
         try:
-            options = Options.from_dict((draft.options if draft else {}) | given["options"])
+            options = Options.from_dict(
+                (draft.options if draft else {}) | {"change_cost": 0.0} | given["options"]
+            )
         except (TypeError, ValueError) as error:
             raise serializers.ValidationError({"options": str(error)}) from error
-        return accepted(start_solve(self.access, options, draft))
+        if options.late:
+            raise serializers.ValidationError({"options": "Late changes have a route of their own."})
+        only = _ids(self.access.papers(), given["only"], "paper") if "only" in given else None
+        return accepted(start_solve(self.access, options, draft, only))
 
 
-urlpatterns = [api_path("runs/", Runs, "runs")]
+class OneRun(ConferenceApi):
+    serializer_class = RunReportSerializer
+
+    def get(self, request: Request, run_id: int) -> Response:
+        return Response(RunReportSerializer(get_object_or_404(runs_of(self.access), pk=run_id)).data)
+
+
+class NamedPairSerializer(serializers.Serializer[Any]):
+    paper = serializers.CharField()
+    reviewer = serializers.CharField()
+
+
+class EventsSerializer(serializers.Serializer[Any]):
+    max_loads = serializers.DictField(
+        child=serializers.IntegerField(min_value=0, max_value=1_000_000),
+        default=dict,
+        help_text="New maximum loads by reviewer. 0 means dropping out.",
+    )
+    withdrawn = _keys(default=list)
+    one_more_review = _keys(default=list)
+    conflicts = serializers.ListField(child=NamedPairSerializer(), default=list)
+
+
+class PlanSerializer(serializers.Serializer[Any]):
+    removed = NamedPairSerializer(many=True)
+    added = NamedPairSerializer(many=True)
+    notes = serializers.ListField(child=serializers.CharField())
+
+
+class LatePlans(ConferenceApi):
+    chairs_only = True
+
+    @extend_schema(request=EventsSerializer, responses={202: JobSerializer}, operation_id="plan_late_changes")
+    def post(self, request: Request, draft_id: int) -> Response:
+        """Starts a job that plans the fewest changes. Nothing is saved until its plan is applied."""
+        access, given = self.access, self.validated(EventsSerializer)
+        sides = [
+            _ids(rows, [pair[side] for pair in given["conflicts"]], side)
+            for side, rows in (("paper", access.papers()), ("reviewer", access.reviewers()))
+        ]
+        lowered = _ids(access.reviewers(), list(given["max_loads"]), "reviewer")
+        events = late.Events(
+            max_loads=list(zip(lowered, given["max_loads"].values(), strict=True)),
+            withdrawn=_ids(access.papers(), given["withdrawn"], "paper"),
+            one_more_review=_ids(access.papers(), given["one_more_review"], "paper"),
+            conflicts=list(zip(*sides, strict=True)),
+        )
+        return accepted(start_planning(access, draft_or_404(access, draft_id), events))
+
+
+class LatePlan(ConferenceApi):
+    chairs_only = True
+    serializer_class = PlanSerializer
+
+    def get(self, request: Request, draft_id: int, job_id: int) -> Response:
+        planned = plan_or_404(self.access, draft_id, job_id).result
+        papers, reviewers = (
+            dict(rows.values_list("pk", "key")) for rows in (self.access.papers(), self.access.reviewers())
+        )
+        sides = {
+            side: [
+                {"paper": papers[p], "reviewer": reviewers[r]}
+                for p, r in planned[side]
+                if p in papers and r in reviewers
+            ]
+            for side in ("removed", "added")
+        }
+        return Response({**sides, "notes": planned["notes"]})
+
+    @extend_schema(request=None, operation_id="apply_late_changes")
+    def post(self, request: Request, draft_id: int, job_id: int) -> Response:
+        """Applies the plan, and records its events in the conference."""
+        shown = self.get(request, draft_id, job_id)
+        planned = plan_or_404(self.access, draft_id, job_id).result
+        late.apply_plan(self.access, draft_or_404(self.access, draft_id), planned)
+        return shown
+
+
+class QuestionSerializer(NamedPairSerializer):
+    few_swaps = serializers.BooleanField(default=False)
+
+
+class ChainEditSerializer(NamedPairSerializer):
+    action = serializers.CharField()
+
+
+class WhatIfSerializer(serializers.Serializer[Any]):
+    costs = serializers.DictField(child=serializers.FloatField(), help_text="The pair's cost by signal.")
+    obstacle = serializers.CharField(help_text="Why the pair cannot be forced in or out, if so.")
+    price = serializers.FloatField()
+    load_price = serializers.FloatField()
+    cheapest = serializers.BooleanField()
+    breaking = _keys(help_text="The papers that would break a panel rule.")
+    version = serializers.IntegerField()
+    edits = ChainEditSerializer(
+        many=True, help_text="Post these with `version` to the draft's edits to apply them."
+    )
+
+
+class WhatIf(ConferenceApi):
+    @extend_schema(parameters=[QuestionSerializer], responses=WhatIfSerializer)
+    def get(self, request: Request, draft_id: int) -> Response:
+        question = QuestionSerializer(data=request.query_params)
+        question.is_valid(raise_exception=True)
+        access, given = self.access, question.validated_data
+        draft = draft_or_404(access, draft_id)
+        board = board_of(access, draft)
+        paper = board.roster.paper_positions(_ids(access.papers(), [given["paper"]], "paper"))
+        reviewer = board.roster.reviewer_positions(_ids(access.reviewers(), [given["reviewer"]], "reviewer"))
+        answer = why.ask(
+            board, draft, position_or_404(paper), position_or_404(reviewer), few_swaps=given["few_swaps"]
+        )
+        papers, people = board.conference.papers, board.conference.reviewers
+        edits = [
+            {"action": edit.action, "paper": papers[edit.paper].id, "reviewer": people[edit.reviewer].id}
+            for edit in why.chain_edits([(step.paper, step.reviewer, step.added) for step in answer.steps])
+        ]
+        shown = {
+            "version": draft.version,
+            "edits": edits,
+            "breaking": [papers[at].id for at in answer.breaking],
+        }
+        return Response(WhatIfSerializer(vars(answer) | shown).data)
+
+
+_DRAFT = "drafts/<int:draft_id>/"
+
+urlpatterns = [
+    api_path("runs/", Runs, "runs"),
+    api_path("runs/<int:run_id>/", OneRun, "run"),
+    api_path(f"{_DRAFT}what-if/", WhatIf, "what_if"),
+    api_path(f"{_DRAFT}late-changes/", LatePlans, "late_plans"),
+    api_path(f"{_DRAFT}late-changes/<int:job_id>/", LatePlan, "late_plan"),
+]

@@ -1,27 +1,109 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
 
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from apps.assignment.board import board_of
+from apps.assignment.changes import describe
+from apps.assignment.models import Run
+from apps.assignment.pages import render_draft
 from apps.assignment.run_form import RunForm
-from apps.assignment.selectors import draft_or_404
+from apps.assignment.selectors import draft_or_404, runs_of, visible_items
 from apps.assignment.snapshot import snapshot_of
-from apps.assignment.tasks import start_solve
+from apps.assignment.tasks import start_partial, start_solve
 from apps.conferences.access import Access
+from apps.conferences.listing import page_of
+from apps.jobs.models import Job, JobState
+from apps.jobs.selectors import jobs_of
 from apps.jobs.views import redirect_to_job
+from chairside import Role
 from chairside.matching import Options
 from chairside.matching._costs import blend_features
 
+_MOST_AT_FAULT_SHOWN = 50
+_MOST_EARLIER_RUNS = 20
+_SECTIONS = {
+    "rules": ("quotas", "one_per_institution", "no_mutual_reviews", "bid_for_everyone", "within_tracks"),
+    "loads": ("load_penalty", "reserve", "reserve_tag", "partial"),
+    "fairness": ("fairness", "max_probability", "seed"),
+    "blend": ("weights", "affinity_decay", "irritation", "max_disappointment", "graded_topics"),
+}
+
 
 def solve(request: HttpRequest, access: Access, draft_id: int | None = None) -> HttpResponse:
-    draft = draft_or_404(access, draft_id) if draft_id else None
-    current = Options.from_dict(draft.options) if draft else Options()
-    form = RunForm(request.POST or None, current)
+    draft, snapshot = draft_or_404(access, draft_id) if draft_id else None, snapshot_of(access)
+    current, only = replace(Options.from_dict(draft.options) if draft else Options(), change_cost=0.0), ""
+    if (retried := request.GET.get("retry", "")).isdecimal():
+        params = _failure_or_404(access, int(retried)).params
+        current = Options.from_dict(params.get("options", {}))
+        only = ", ".join(
+            access.papers().filter(pk__in=params.get("only") or []).values_list("key", flat=True)
+        )
+    form = RunForm(request.POST or None, current, snapshot, only)
     if form.is_valid():
-        return redirect_to_job(access, start_solve(access, form.options, draft))
-    snapshot = snapshot_of(access)
+        return redirect_to_job(access, start_solve(access, form.options, draft, form.only))
+    seniors, usual = sum(person.role == Role.SENIOR for person in snapshot.conference.reviewers), Options()
     context = {
         "form": form,
         "draft": draft,
-        "shape": snapshot.conference.shape,
+        "paper_count": snapshot.conference.shape[0],
+        "reviewer_count": snapshot.conference.shape[1] - seniors,
+        "senior_count": seniors,
         "signals": list(blend_features(snapshot.signals, current)),
+        # A setting that is in force must not be out of sight.
+        "opened": {
+            section: bool(form.errors)
+            or any(getattr(current, name) != getattr(usual, name) for name in names)
+            for section, names in _SECTIONS.items()
+        },
     }
     return render(request, "assignment/solve.html", context)
+
+
+def report(request: HttpRequest, access: Access, draft_id: int, run_id: int | None = None) -> HttpResponse:
+    draft = draft_or_404(access, draft_id)
+    runs = runs_of(access).filter(draft=draft).select_related("created_by")
+    shown = get_object_or_404(runs, pk=run_id) if run_id else runs.first()
+    context: dict[str, Any] = {"tab": "run", "shown": shown, "runs": runs[:_MOST_EARLIER_RUNS]}
+    if shown:
+        context |= _histogram(shown)
+        if shown.details.get("changed"):
+            items = visible_items(access).filter(change__draft=draft, change__version=shown.version)
+            page = page_of(
+                request, items.select_related("paper", "reviewer").order_by("paper", "after", "pk")
+            )
+            context |= {"page": page, "changes": [(item, describe(item.before, item.after)) for item in page]}
+    return render_draft(request, access, draft, board_of(access, draft), "assignment/run.html", context)
+
+
+def _histogram(run: Run) -> dict[str, Any]:
+    counts = zip_longest(
+        run.details.get("loads", []), run.details.get("loads_without_penalty") or [], fillvalue=0
+    )
+    rows = [(load, *both) for load, both in enumerate(counts)]
+    first = next((load for load, *both in rows if any(both)), 0)
+    return {"histogram": rows[first:], "tallest": max((max(both) for _, *both in rows), default=1)}
+
+
+def _failure_or_404(access: Access, job_id: int) -> Job:
+    return get_object_or_404(
+        jobs_of(access), pk=job_id, state=JobState.FAILED, result__has_key="can_be_partial"
+    )
+
+
+def infeasible(request: HttpRequest, access: Access, job_id: int) -> HttpResponse:
+    job = _failure_or_404(access, job_id)
+    if request.method == "POST":
+        if job.created_by != access.user:
+            raise Http404
+        return redirect_to_job(access, start_partial(access, job))
+    papers, reviewers = (job.result[side][:_MOST_AT_FAULT_SHOWN] for side in ("papers", "reviewers"))
+    context = {
+        "job": job,
+        "draft": draft_or_404(access, job.params["draft"]) if job.params["draft"] else None,
+        "papers": access.papers().filter(pk__in=papers).order_by("pk"),
+        "reviewers": access.reviewers().filter(pk__in=reviewers).order_by("pk"),
+    }
+    return render(request, "assignment/infeasible.html", context)

@@ -1,6 +1,6 @@
 """Solving on the worker, and what becomes of the result."""
 
-from dataclasses import replace
+from dataclasses import asdict
 
 from django.db import transaction
 
@@ -8,31 +8,50 @@ from apps.assignment.board import Board, board_of
 from apps.assignment.changes import PairId, apply_change, conflicted, lock
 from apps.assignment.drafts import create_draft, fork
 from apps.assignment.models import Draft, Run, State
+from apps.assignment.prices import keep_prices, warm_start_of
 from apps.conferences.access import Access, Refused
 from apps.jobs.models import Job
-from chairside import AssignedPair, Pairs, Progress
+from chairside import Pairs, Progress
 from chairside._progress import portion
 from chairside.matching import Assignment, Options, assign
 
 
 def solve(
-    access: Access, options: Options, draft: Draft | None, *, job: Job | None, on_progress: Progress
+    access: Access,
+    options: Options,
+    draft: Draft | None,
+    *,
+    only: list[int] | None = None,
+    job: Job | None,
+    on_progress: Progress,
 ) -> Run:
-    """Solve into a new draft, or solve `draft` again, keeping its pins, bans and started reviews."""
+    """Solve into a new draft, or solve `draft` again, keeping its pins, bans and started reviews.
+
+    With `only`, all papers but those with these primary keys stay as they are.
+    """
     on_progress(0.0, "Loading the conference")
     board = board_of(access, draft) if draft else Board(access, options, Pairs())
-    held = board.having(State.PINNED | State.STARTED).without(board.conflicted)
-    pins = [AssignedPair(paper=paper, reviewer=reviewer, pinned=True) for paper, reviewer in held]
     result = assign(
-        replace(board.conference, assignment=pins),
+        board.conference,
         options,
         bans=board.having(State.BANNED),
+        previous=board.assigned_pairs() if draft else None,
+        only=None if only is None else board.roster.paper_positions(only).tolist(),
+        warm_start=warm_start_of(board, draft) if draft and _same_costs(options, board.options) else None,
+        compare_loads=True,
         on_progress=portion(on_progress, 0.05, 0.9),
     )
     if dropped := len(board.conflicted):
         result.notes.append(f"Pairs removed because they now have a conflict: {dropped}.")
     on_progress(0.9, "Saving")
-    return _store(access, options, draft, _new_states(board, result), result, job)
+    run = _store(access, options, draft, _new_states(board, result), result, job)
+    keep_prices(board, run.draft, result.warm_start)
+    return run
+
+
+def _same_costs(first: Options, second: Options) -> bool:
+    """Prices that were found for other costs are a worse start than none."""
+    return (first.objective, first.weights.shares()) == (second.objective, second.weights.shares())
 
 
 def _new_states(board: Board, result: Assignment) -> dict[PairId, State]:
@@ -54,6 +73,16 @@ def _store(
 ) -> Run:
     if conflicted(pair for pair, state in states.items() if state):
         raise Refused("A conflict turned up during the solve, so its result was not kept. Solve again.")
+    details = {
+        "gap": result.gap,
+        "loads": result.loads,
+        "loads_without_penalty": result.loads_without_penalty,
+        "unfilled": len(result.unfilled),
+        "fairness": asdict(result.fairness) if result.fairness else None,
+        "lottery_pairs": len(result.lottery or ()),
+        "changed": len(states) if draft else 0,
+        "rebalanced": bool(draft and options.change_cost),
+    }
     if draft is None:
         draft = create_draft(access, f"Draft {Draft.objects.count() + 1}", states, action="solve")
     else:
@@ -76,5 +105,6 @@ def _store(
         optimal=result.optimal,
         seconds=result.seconds,
         notes=result.notes,
+        details=details,
         created_by=access.user,
     )

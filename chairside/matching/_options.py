@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from numbers import Integral
 from typing import Any
 
 from chairside._errors import InputError
@@ -110,8 +111,12 @@ class Options:
         object.__setattr__(self, "quotas", dict(self.quotas))
         loads = (self.min_load, self.max_load), (self.senior_min_load, self.senior_max_load)
         counts = self.reviews, self.senior_reviews, self.reserve, self.seed, *loads[0], *loads[1]
-        if min(count or 0 for count in (*counts, *self.quotas.values())) < 0:
-            raise InputError("Reviews, loads, quotas and the seed cannot be negative.")
+        if not all(
+            n is None or (isinstance(n, Integral) and n >= 0) for n in (*counts, *self.quotas.values())
+        ):
+            raise InputError("Reviews, loads, quotas and the seed must be whole numbers, and not negative.")
+        if not all(isinstance(tag, str) for tag in (self.reserve_tag, *self.quotas)):
+            raise InputError("Tags must be text.")
         for least, most in loads:
             if most is not None and (least or 0) > most:
                 raise InputError(f"The minimum load {least} is above the maximum load {most}.")

@@ -1,0 +1,65 @@
+from collections.abc import Iterator
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from apps.assignment import late
+from apps.assignment.board import Board, board_of
+from apps.assignment.edit_views import attempt
+from apps.assignment.late_form import LateForm
+from apps.assignment.pages import render_draft
+from apps.assignment.rows import rows_of
+from apps.assignment.selectors import draft_or_404
+from apps.assignment.snapshot import snapshot_of
+from apps.assignment.tasks import plan_late_changes, start_planning
+from apps.conferences.access import Access
+from apps.conferences.listing import page_of
+from apps.jobs.models import Job, JobState
+from apps.jobs.selectors import jobs_of
+from apps.jobs.views import redirect_to_job
+from chairside._wording import counted
+
+
+def events(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
+    draft = draft_or_404(access, draft_id)
+    form = LateForm(request.POST if request.method == "POST" else None, snapshot_of(access))
+    if form.is_valid():
+        return redirect_to_job(access, start_planning(access, draft, form.events))
+    context = {"tab": "late", "form": form}
+    return render_draft(request, access, draft, board_of(access, draft), "assignment/late.html", context)
+
+
+def plan_or_404(access: Access, draft_id: int, job_id: int) -> Job:
+    """Only whoever planned it, since it was made for the papers that they see."""
+    plans = jobs_of(access).filter(kind=plan_late_changes.name, state=JobState.DONE, created_by=access.user)
+    return get_object_or_404(plans, pk=job_id, result__draft=draft_id)
+
+
+def plan(request: HttpRequest, access: Access, draft_id: int, job_id: int) -> HttpResponse:
+    draft, planned = draft_or_404(access, draft_id), plan_or_404(access, draft_id, job_id).result
+    if request.method == "POST":
+        return attempt(request, access, draft, lambda: late.apply_plan(access, draft, planned))
+    board, is_current = board_of(access, draft), late.is_current(access, draft, planned)
+    context = {"tab": "late", "is_current": is_current}
+    if is_current:
+        moves = board.roster.pairs((p, r, 1) for p, r in planned["removed"] + planned["added"])
+        rows = sorted(rows_of(board, moves), key=lambda row: (row.of_paper.pk, not row.assigned))
+        context |= {
+            "planned": planned,
+            "page": page_of(request, rows),
+            "events": list(_in_words(board, late.Events(**planned["events"]))),
+        }
+    return render_draft(request, access, draft, board, "assignment/late_plan.html", context)
+
+
+def _in_words(board: Board, events: late.Events) -> Iterator[str]:
+    changes, papers = events.on(board), board.conference.papers
+    names = [person.name or person.id for person in board.conference.reviewers]
+    for at, most in changes.max_loads.items():
+        yield f"{names[at]} takes at most {counted(most, 'paper')}." if most else f"{names[at]} drops out."
+    for at in changes.withdrawn:
+        yield f"Paper {papers[at].id} is withdrawn."
+    for at in changes.one_more_review:
+        yield f"Paper {papers[at].id} needs one more review."
+    for paper, reviewer in changes.conflicts:
+        yield f"{names[reviewer]} has a conflict with paper {papers[paper].id}."
