@@ -1,5 +1,6 @@
 """A draft as one user sees it, in arrays over the positions of their snapshot."""
 
+from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -21,9 +22,20 @@ class Board:
     """Hidden papers are absent from everything here, loads and metrics too. `states` hold `State` flags."""
 
     def __init__(self, access: Access, options: Options, states: Pairs) -> None:
-        snapshot = snapshot_of(access)
+        self._access, snapshot = access, snapshot_of(access)
         self.roster, self.signals, self.conference = snapshot.roster, snapshot.signals, snapshot.conference
         self.options, self.states = options, states
+
+    def changed(self, states: Mapping[tuple[int, int], State], options: Options | None = None) -> "Board":
+        """The board that these new states, by primary keys, would give."""
+        merged = Pairs.union(self.roster.pairs((*pair, state) for pair, state in states.items()), self.states)
+        return Board(self._access, options or self.options, merged.where(merged.values != State.NONE.value))
+
+    def panel(self, paper: int) -> Pairs:
+        return self.assigned.of_papers(slice(paper, paper + 1))
+
+    def papers_of(self, reviewer: int) -> Pairs:
+        return self.assigned.where(self.assigned.reviewers == reviewer)
 
     def having(self, flags: State) -> Pairs:
         return self.states.where(self.states.values & int(flags) > 0)
@@ -52,14 +64,15 @@ class Board:
         return self._demands_by_role.sum(axis=0)
 
     @cached_property
-    def _roles(self) -> Ints:
+    def roles(self) -> Ints:
+        """Each reviewer's position in `Role`."""
         return np.array([list(Role).index(person.role) for person in self.conference.reviewers], dtype=int)
 
     @cached_property
     def _demands_by_role(self) -> Ints:
         """Roles × papers. No senior PC member is wanted where there is none."""
         demands = np.array([demands_of(self.conference.papers, self.options, role) for role in Role])
-        demands[1] *= self._roles.any()
+        demands[1] *= self.roles.any()
         return demands
 
     @cached_property
@@ -68,10 +81,28 @@ class Board:
         return load_bounds(self.conference.reviewers, ordinary, self.options, senior)
 
     @cached_property
-    def short(self) -> Bools:
+    def lacking(self) -> Ints:
+        """Roles × papers: the reviews still wanted."""
         lacking = self._demands_by_role.copy()
-        np.subtract.at(lacking, (self._roles[self.assigned.reviewers], self.assigned.papers), 1)
-        return np.asarray((lacking > 0).any(axis=0))
+        np.subtract.at(lacking, (self.roles[self.assigned.reviewers], self.assigned.papers), 1)
+        return lacking
+
+    @cached_property
+    def short(self) -> Bools:
+        return np.asarray((self.lacking > 0).any(axis=0))
+
+    @cached_property
+    def assigned_levels(self) -> Ints:
+        return self.signals.bid_levels(self.assigned.papers, self.assigned.reviewers)
+
+    @cached_property
+    def assigned_scores(self) -> Floats:
+        return self.signals.scores_at(self.assigned.papers, self.assigned.reviewers)
+
+    @cached_property
+    def lower_quartile_score(self) -> float | None:
+        known = self.assigned_scores[~np.isnan(self.assigned_scores)]
+        return float(np.quantile(known, 0.25)) if len(known) else None
 
     @cached_property
     def overloaded(self) -> Bools:
@@ -104,13 +135,13 @@ class Board:
             for (paper, reviewer), state in zip(self.assigned, self.assigned.values.tolist(), strict=True)
         ]
 
-    def ranked_free(self, papers: Ints, reviewers: Ints) -> Ints:
+    def ranked_free(self, papers: Ints, reviewers: Ints, *, most: int | None = None) -> Ints:
         """Which of these pairs could be added: the best fit first and, among equals, the lightest load."""
         taken = self.states.contains(papers, reviewers) | self.signals.conflicts.contains(papers, reviewers)
         free = np.flatnonzero(~taken)
         papers, reviewers = papers[free], reviewers[free]
         unwilling = self.signals.bid_levels(papers, reviewers) == 0
-        return free[np.lexsort((self.loads[reviewers], unwilling, self.costs.at(papers, reviewers)))]
+        return free[np.lexsort((self.loads[reviewers], unwilling, self.costs.at(papers, reviewers)))[:most]]
 
 
 _boards: RecentValues[Board] = RecentValues(8)

@@ -37,8 +37,10 @@ def states_in(draft: Draft, paper_ids: Iterable[int]) -> dict[PairId, State]:
 
 
 def lock(draft: Draft) -> None:
-    """Hold the draft until the transaction ends, and bring its version up to date."""
-    draft.version = Draft.objects.select_for_update().values_list("version", flat=True).get(pk=draft.pk)
+    """Hold the draft until the transaction ends, and bring it up to date."""
+    draft.refresh_from_db(
+        fields=["version", "updated_at", "options"], from_queryset=Draft.objects.select_for_update()
+    )
 
 
 @transaction.atomic

@@ -2,41 +2,34 @@
 
 from collections.abc import Callable
 
-from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from apps.assignment import changes
-from apps.assignment.edits import Action, Edit, apply_edits
+from apps.assignment.edits import apply_edits, decode_edits
 from apps.assignment.models import Change, Draft
 from apps.assignment.reports import summary, warnings_after
 from apps.assignment.selectors import changes_of, draft_or_404
 from apps.conferences.access import Access, Refused
+from apps.conferences.listing import whole_numbers
 
 
-def _id(**options: bool) -> forms.IntegerField:
-    return forms.IntegerField(min_value=0, max_value=2**62, **options)  # type: ignore[arg-type]
-
-
-class EditForm(forms.Form):
-    action = forms.TypedChoiceField(choices=[(action, action) for action in Action], coerce=Action)
-    paper = _id()
-    reviewer = _id()
-    other = _id(required=False)
-    version = _id()
+def seen_version(request: HttpRequest) -> int:
+    return next(iter(whole_numbers(request.POST.getlist("version"))), 0)
 
 
 @require_POST
 def edit(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
-    draft, form = draft_or_404(access, draft_id), EditForm(request.POST)
-    if not form.is_valid():
-        return HttpResponseBadRequest("This is not an edit.")
-    version = form.cleaned_data.pop("version")
-    edits = [Edit(**form.cleaned_data)]
-    return attempt(request, access, draft, lambda: apply_edits(access, draft, edits, seen_version=version))
+    draft, encoded = draft_or_404(access, draft_id), request.POST.get("edits", "")
+    return attempt(
+        request,
+        access,
+        draft,
+        lambda: apply_edits(access, draft, decode_edits(encoded), seen_version=seen_version(request)),
+    )
 
 
 @require_POST
@@ -61,7 +54,11 @@ def attempt(
     return back(request, draft)
 
 
-def back(request: HttpRequest, draft: Draft) -> HttpResponse:
-    target = request.POST.get("next", "")
+def return_path(request: HttpRequest, draft: Draft) -> str:
+    target = request.POST.get("next") or request.GET.get("next", "")
     is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)
-    return redirect(target if is_ours else draft)
+    return target if is_ours else draft.get_absolute_url()
+
+
+def back(request: HttpRequest, draft: Draft) -> HttpResponse:
+    return redirect(return_path(request, draft))

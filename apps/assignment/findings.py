@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from apps.assignment import suggestions
 from apps.assignment.board import Board
+from apps.assignment.edits import Edit
+from apps.assignment.expertise import is_expert
 from apps.assignment.models import State
 from chairside import Bid, Pairs
 from chairside._arrays import Bools
@@ -13,11 +16,14 @@ from chairside._arrays import Bools
 
 @dataclass(frozen=True)
 class Finding:
+    """One that can suggest a `fix` is a weak spot, and goes into the work queue."""
+
     label: str
     select: Callable[[Board], Bools]
+    fix: Callable[[Board, int], list[Edit]] | None = None
 
 
-def _papers_in(board: Board, pairs: Pairs) -> Bools:
+def papers_in(board: Board, pairs: Pairs) -> Bools:
     return pairs.per_paper(len(board.conference.papers)) > 0
 
 
@@ -26,8 +32,13 @@ def _reviewers_in(board: Board, pairs: Pairs) -> Bools:
 
 
 def assigned_at(board: Board, *levels: int) -> Pairs:
+    return board.assigned.where(np.isin(board.assigned_levels, levels))
+
+
+def _without_expert(board: Board) -> Bools:
     assigned = board.assigned
-    return assigned.where(np.isin(board.signals.bid_levels(assigned.papers, assigned.reviewers), levels))
+    experts = assigned.where(is_expert(board, assigned.papers, assigned.reviewers))
+    return (board.panel_sizes > 0) & ~papers_in(board, experts)
 
 
 def _disappointed(board: Board) -> Bools:
@@ -37,16 +48,21 @@ def _disappointed(board: Board) -> Bools:
 
 
 PAPER_FINDINGS = {
-    "conflict": Finding("A conflicted reviewer", lambda board: _papers_in(board, board.conflicted)),
-    "short": Finding("Too few reviewers", lambda board: board.short),
-    "unwilling": Finding(
-        "An unwilling reviewer", lambda board: _papers_in(board, assigned_at(board, Bid.UNWILLING))
+    "conflict": Finding(
+        "A new conflict", lambda board: papers_in(board, board.conflicted), suggestions.for_conflict
     ),
-    "pinned": Finding("A pin", lambda board: _papers_in(board, board.having(State.PINNED))),
-    "banned": Finding("A ban", lambda board: _papers_in(board, board.having(State.BANNED))),
+    "short": Finding("Too few reviewers", lambda board: board.short, suggestions.for_short_panel),
+    "unwilling": Finding(
+        "An unwilling reviewer",
+        lambda board: papers_in(board, assigned_at(board, Bid.UNWILLING)),
+        suggestions.for_unwilling,
+    ),
+    "no-expert": Finding("No expert", _without_expert, suggestions.for_no_expert),
+    "pinned": Finding("A pin", lambda board: papers_in(board, board.having(State.PINNED))),
+    "banned": Finding("A ban", lambda board: papers_in(board, board.having(State.BANNED))),
 }
 REVIEWER_FINDINGS = {
-    "overloaded": Finding("Overloaded", lambda board: board.overloaded),
+    "overloaded": Finding("Overloaded", lambda board: board.overloaded, suggestions.for_overload),
+    "disappointed": Finding("Nothing that they bid for", _disappointed, suggestions.for_disappointment),
     "underloaded": Finding("Under their minimum", lambda board: board.loads < board.bounds.low),
-    "disappointed": Finding("Nothing that they bid for", _disappointed),
 }

@@ -1,18 +1,23 @@
 """What the pages of a draft share."""
 
+import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from django.core.paginator import Page
+from django.db.models import Count, Max
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from apps.assignment.board import Board
+from apps.assignment.board import Board, board_of
+from apps.assignment.comparison import Comparison
 from apps.assignment.models import Draft
-from apps.assignment.selectors import own_last_change, runs_of
+from apps.assignment.notes import notes_of
+from apps.assignment.publishing import published
+from apps.assignment.selectors import changes_of, own_last_change, runs_of
 from apps.conferences.access import Access
-from apps.conferences.listing import page_of, search_words, sort_order
+from apps.conferences.listing import ROWS_PER_PAGE, page_of, search_words, sort_order
 from chairside._arrays import Bools, Ints
 
 
@@ -20,16 +25,27 @@ def render_draft(
     request: HttpRequest, access: Access, draft: Draft, board: Board, template: str, context: dict[str, Any]
 ) -> HttpResponse:
     run = runs_of(access).filter(draft=draft).first()
+    release = published()
     shared = {
         "draft": draft,
         "board": board,
         "run": run,
         "data_changed": run and run.revision != access.conference.revision,
         "undoable": own_last_change(access, draft),
+        "stamp": change_stamp(access, draft),
+        "published": release,
+        "unpublished": release and len(Comparison(board_of(access, release), board).moved),
         "short_count": int(board.short.sum()),
         "overloaded_count": int(board.overloaded.sum()),
     }
     return render(request, template, shared | context)
+
+
+def change_stamp(access: Access, draft: Draft) -> str:
+    """Differs after anything that the user's pages of this draft would show."""
+    version = changes_of(access, draft).values_list("version", flat=True).first()
+    extras = [rows.aggregate(count=Count("pk"), last=Max("pk")) for rows in (notes_of(access), draft.checks)]
+    return hashlib.sha256(repr([version, extras]).encode()).hexdigest()[:16]
 
 
 def position_or_404(positions: Ints) -> int:
@@ -44,12 +60,13 @@ def list_positions(
     *,
     text: Callable[[int], str],
     sort: Mapping[str, Callable[[], Sequence[Any] | np.ndarray]],
+    size: int = ROWS_PER_PAGE,
 ) -> Page[int]:
     """Like `list_rows`, over the positions of a board."""
     positions = matching(request, np.flatnonzero(shown), text)
     column, descending = sort_order(request, sort)
     keys = sort[column]()
-    return page_of(request, sorted(positions, key=lambda at: keys[at], reverse=descending))
+    return page_of(request, sorted(positions, key=lambda at: keys[at], reverse=descending), size)
 
 
 def matching(request: HttpRequest, positions: Ints, text: Callable[[int], str]) -> list[int]:

@@ -4,8 +4,10 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 
 from apps.assignment.board import board_of
-from apps.assignment.findings import PAPER_FINDINGS
+from apps.assignment.charts import with_bar
+from apps.assignment.findings import PAPER_FINDINGS, Finding
 from apps.assignment.models import State
+from apps.assignment.notes import notes_of
 from apps.assignment.pages import (
     list_positions,
     matching,
@@ -26,7 +28,11 @@ def papers(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
     draft = draft_or_404(access, draft_id)
     board = board_of(access, draft)
     assigned, count = board.assigned, len(board.conference.papers)
-    finding = PAPER_FINDINGS.get(request.GET.get("show", ""))
+    show = request.GET.get("show", "")
+    noted = board.roster.paper_positions(list(notes_of(access).values_list("paper", flat=True)))
+    findings = with_bar(PAPER_FINDINGS, board, show, of_reviewers=False)
+    findings = findings | {"noted": Finding("A note", lambda _: np.isin(np.arange(count), noted))}
+    finding = findings.get(show)
     page = list_positions(
         request,
         finding.select(board) if finding else np.ones(count, dtype=bool),
@@ -41,8 +47,14 @@ def papers(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
             ),
         },
     )
-    rows = [(paper_row(board, at), rows_of(board, assigned.of_papers(slice(at, at + 1)))) for at in page]
-    context = {"tab": "papers", "page": page, "rows": rows, "findings": PAPER_FINDINGS}
+    rows = [(paper_row(board, at), rows_of(board, board.panel(at))) for at in page]
+    context = {
+        "tab": "papers",
+        "page": page,
+        "rows": rows,
+        "findings": findings,
+        "noted": set(board.roster.paper_ids[noted[noted >= 0]].tolist()),
+    }
     return render_draft(request, access, draft, board, "assignment/papers.html", context)
 
 
@@ -51,7 +63,7 @@ def paper(request: HttpRequest, access: Access, draft_id: int, paper_id: int) ->
     board = board_of(access, draft)
     at = position_or_404(board.roster.paper_positions([paper_id]))
     own = slice(at, at + 1)
-    panel = sorted(rows_of(board, board.assigned.of_papers(own)), key=lambda row: row.cost)
+    panel = sorted(rows_of(board, board.panel(at)), key=lambda row: row.cost)
 
     everyone = np.arange(len(board.conference.reviewers))
     reviewers = np.array(matching(request, everyone, reviewer_text(board)), dtype=np.int64)
@@ -69,6 +81,7 @@ def paper(request: HttpRequest, access: Access, draft_id: int, paper_id: int) ->
         "alternatives": pair_rows(board, np.full(len(ranked), at), ranked),
         "bans": rows_of(board, board.having(State.BANNED).of_papers(own)),
         "conflicts": rows_of(board, board.signals.conflicts.of_papers(own)),
+        "notes": notes_of(access).filter(paper=paper_id),
         "previous": ids[at - 1] if at else None,
         "next": ids[at + 1] if at + 1 < len(ids) else None,
     }

@@ -4,20 +4,24 @@ import numpy as np
 
 from apps.assignment.board import board_of
 from apps.assignment.changes import describe
-from apps.assignment.models import Change, State
+from apps.assignment.models import Change, PairChange, State
 from apps.assignment.selectors import visible_items
 from apps.conferences.access import Access
 from chairside._wording import counted
 
-_MOST_TOLD = 4
+MOST_TOLD = 4
 
 
 def summary(access: Access, change: Change) -> str:
     items = visible_items(access).filter(change=change)
-    first = list(items.select_related("paper", "reviewer").order_by("pk")[: _MOST_TOLD + 1])
-    if len(first) > _MOST_TOLD:
+    first = list(items.select_related("paper", "reviewer").order_by("pk")[: MOST_TOLD + 1])
+    if len(first) > MOST_TOLD:
         return f"{counted(items.count(), 'pair')} changed."
-    return " ".join(f"Paper {i.paper.key}: {i.reviewer} {describe(i.before, i.after)}." for i in first)
+    return sentences(first)
+
+
+def sentences(items: list[PairChange]) -> str:
+    return " ".join(f"Paper {i.paper.key}: {i.reviewer} {describe(i.before, i.after)}." for i in items)
 
 
 def warnings_after(access: Access, change: Change) -> list[str]:
@@ -29,14 +33,12 @@ def warnings_after(access: Access, change: Change) -> list[str]:
         for paper, reviewer, before, after in rows
     )
     warnings = []
-    for at in np.intersect1d(moves.reviewers[moves.values > 0], np.flatnonzero(board.overloaded))[
-        :_MOST_TOLD
-    ]:
+    for at in np.intersect1d(moves.reviewers[moves.values > 0], np.flatnonzero(board.overloaded))[:MOST_TOLD]:
         person = board.conference.reviewers[at]
         warnings.append(
             f"{person.name or person.id} is overloaded: {counted(board.loads[at], 'paper')}, "
             f"with a maximum of {board.bounds.high[at]}."
         )
-    for at in np.intersect1d(moves.papers[moves.values < 0], np.flatnonzero(board.short))[:_MOST_TOLD]:
+    for at in np.intersect1d(moves.papers[moves.values < 0], np.flatnonzero(board.short))[:MOST_TOLD]:
         warnings.append(f"Paper {board.conference.papers[at].id} is short of reviewers.")
     return warnings

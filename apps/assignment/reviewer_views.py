@@ -4,8 +4,10 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 
 from apps.assignment.board import Board, board_of
+from apps.assignment.charts import with_bar
 from apps.assignment.findings import REVIEWER_FINDINGS
 from apps.assignment.models import State
+from apps.assignment.notes import notes_of
 from apps.assignment.pages import (
     list_positions,
     matching,
@@ -16,6 +18,7 @@ from apps.assignment.pages import (
 )
 from apps.assignment.rows import PairRow, pair_rows, reviewer_row, rows_of
 from apps.assignment.selectors import draft_or_404
+from apps.assignment.suggestions import best_with_room, worst_first
 from apps.conferences.access import Access
 from chairside import Bid, Pairs
 
@@ -26,7 +29,9 @@ def reviewers(request: HttpRequest, access: Access, draft_id: int) -> HttpRespon
     draft = draft_or_404(access, draft_id)
     board = board_of(access, draft)
     people = board.conference.reviewers
-    finding = REVIEWER_FINDINGS.get(request.GET.get("show", ""))
+    show = request.GET.get("show", "")
+    findings = with_bar(REVIEWER_FINDINGS, board, show, of_reviewers=True)
+    finding = findings.get(show)
     page = list_positions(
         request,
         finding.select(board) if finding else np.ones(len(people), dtype=bool),
@@ -38,8 +43,8 @@ def reviewers(request: HttpRequest, access: Access, draft_id: int) -> HttpRespon
             "quality": lambda: np.nan_to_num(board.quality, nan=2),
         },
     )
-    rows = [(reviewer_row(board, at), rows_of(board, _of(board.assigned, at))) for at in page]
-    context = {"tab": "reviewers", "page": page, "rows": rows, "findings": REVIEWER_FINDINGS}
+    rows = [(reviewer_row(board, at), rows_of(board, board.papers_of(at))) for at in page]
+    context = {"tab": "reviewers", "page": page, "rows": rows, "findings": findings}
     return render_draft(request, access, draft, board, "assignment/reviewers.html", context)
 
 
@@ -47,7 +52,7 @@ def reviewer(request: HttpRequest, access: Access, draft_id: int, reviewer_id: i
     draft = draft_or_404(access, draft_id)
     board = board_of(access, draft)
     at = position_or_404(board.roster.reviewer_positions([reviewer_id]))
-    own = _of(board.assigned, at)
+    own = board.papers_of(at)
     everything = np.arange(len(board.conference.papers))
     papers = np.array(matching(request, everything, paper_text(board)), dtype=np.int64)
     ranked = papers[board.ranked_free(papers, np.full(len(papers), at))][:_ALTERNATIVES]
@@ -57,35 +62,23 @@ def reviewer(request: HttpRequest, access: Access, draft_id: int, reviewer_id: i
         "row": reviewer_row(board, at),
         "bid_counts": [(level, levels[level]) for level in reversed(Bid)],
         "papers": [
-            (row, best_substitute(board, paper, at))
+            (row, _row(board, paper, best_with_room(board, paper, board.roles[at])))
             for row, paper in zip(rows_of(board, own), own.papers.tolist(), strict=True)
         ],
         "alternatives": [
-            (row, _weakest_movable(board, paper))
+            (row, _row(board, paper, next((who for _, who in worst_first(board, board.panel(paper))), None)))
             for row, paper in zip(
                 pair_rows(board, ranked, np.full(len(ranked), at)), ranked.tolist(), strict=True
             )
         ],
+        "notes": notes_of(access).filter(reviewer=reviewer_id),
         "bans": rows_of(board, _of(board.having(State.BANNED), at)),
     }
     return render_draft(request, access, draft, board, "assignment/reviewer.html", context)
 
 
-def best_substitute(board: Board, paper: int, reviewer: int) -> PairRow | None:
-    """The best fit for the paper among those of the same role who have room."""
-    people = board.conference.reviewers
-    roomy = np.flatnonzero(board.loads < board.bounds.high)
-    for at in roomy[board.ranked_free(np.full(len(roomy), paper), roomy)].tolist():
-        if people[at].role == people[reviewer].role:
-            return pair_rows(board, np.array([paper]), np.array([at]))[0]
-    return None
-
-
-def _weakest_movable(board: Board, paper: int) -> PairRow | None:
-    panel = rows_of(board, board.assigned.of_papers(slice(paper, paper + 1)))
-    return max(
-        (row for row in panel if not row.pinned and not row.started), key=lambda row: row.cost, default=None
-    )
+def _row(board: Board, paper: int, reviewer: int | None) -> PairRow | None:
+    return None if reviewer is None else pair_rows(board, np.array([paper]), np.array([reviewer]))[0]
 
 
 def _of(pairs: Pairs, reviewer: int) -> Pairs:

@@ -1,8 +1,13 @@
 from apps.assignment import (
     draft_views,
     edit_views,
+    history_views,
     late_views,
+    merge_views,
+    note_views,
+    overview_views,
     paper_views,
+    preview_views,
     reviewer_views,
     run_views,
     why_views,
@@ -29,4 +34,27 @@ urlpatterns = [
     member_path(f"{_DRAFT}reviewers/<int:reviewer_id>/", reviewer_views.reviewer, "reviewer"),
     member_path(f"{_DRAFT}edit/", edit_views.edit, "edit"),
     member_path(f"{_DRAFT}undo/<int:version>/", edit_views.undo, "undo"),
+    member_path(f"{_DRAFT}preview/", preview_views.preview, "preview"),
+    member_path(f"{_DRAFT}bulk/", preview_views.bulk, "bulk"),
+    member_path(f"{_DRAFT}reviewers/<int:reviewer_id>/hand-over/", preview_views.hand_over, "hand_over"),
+    member_path(
+        f"{_DRAFT}papers/<int:paper_id>/swap/<int:reviewer_id>/<int:other_id>/", preview_views.swap, "swap"
+    ),
+    member_path(f"{_DRAFT}papers/<int:paper_id>/notes/", note_views.add, "add_note"),
+    member_path(f"{_DRAFT}notes/<int:note_id>/delete/", note_views.delete, "delete_note"),
+    # Finding weak spots
+    member_path(f"{_DRAFT}overview/", overview_views.overview, "overview"),
+    member_path(f"{_DRAFT}queue/", overview_views.queue, "queue"),
+    member_path(f"{_DRAFT}queue/<slug:name>/check/", overview_views.check, "check"),
+    member_path(f"{_DRAFT}similar/", overview_views.similar, "similar"),
+    # Working with others
+    member_path(f"{_DRAFT}stamp/", draft_views.stamp, "stamp"),
+    member_path(f"{_DRAFT}history/", history_views.log, "history"),
+    member_path(f"{_DRAFT}restore/<int:version>/", history_views.restore, "restore"),
+    member_path(f"{_DRAFT}compare/", history_views.compare, "compare"),
+    member_path(f"{_DRAFT}share/", draft_views.share, "share"),
+    member_path(f"{_DRAFT}rename/", draft_views.rename, "rename"),
+    member_path(f"{_DRAFT}fork/", draft_views.fork_draft, "fork"),
+    member_path(f"{_DRAFT}merge/<int:source_id>/", merge_views.merge, "merge"),
+    chair_path(f"{_DRAFT}publish/", draft_views.publish, "publish"),
 ]

@@ -20,8 +20,13 @@ def sort_order(request: HttpRequest, columns: Iterable[str]) -> tuple[str, bool]
     return (chosen.lstrip("-"), chosen.startswith("-")) if chosen.lstrip("-") in names else (names[0], False)
 
 
-def page_of(request: HttpRequest, rows: Any) -> Page[Any]:
-    return Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+def page_of(request: HttpRequest, rows: Any, size: int = ROWS_PER_PAGE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def whole_numbers(texts: Iterable[str]) -> list[int]:
+    """Those of the texts that can be a row's id."""
+    return [int(text) for text in texts if text.isdecimal() and len(text) < 19]
 
 
 def list_rows(

@@ -18,5 +18,5 @@ def sort_header(context: RequestContext, column: str, label: str, css: str = "")
 
 
 @register.filter
-def percent(share: float | None) -> str:
-    return f"{share:.1%}" if isinstance(share, float | int) else "–"
+def percent(share: float | None, decimals: int = 1) -> str:
+    return f"{share:.{decimals}%}" if isinstance(share, float | int) else "–"

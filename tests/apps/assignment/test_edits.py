@@ -17,15 +17,12 @@ def having(draft, flag=State.ASSIGNED):
 
 def edit(member, draft, action, key, name, other=None, version=None):
     draft.refresh_from_db()
-    extra = {"other": person(other).pk} if other else {}
+    ids = [paper(key).pk, *(person(each).pk for each in (name, other) if each)]
     return member.post(
         "assignment:edit",
         draft.pk,
-        action=action,
-        paper=paper(key).pk,
-        reviewer=person(name).pk,
+        edits=".".join(map(str, [action, *ids])),
         version=draft.version if version is None else version,
-        **extra,
     ).text
 
 

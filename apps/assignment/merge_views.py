@@ -1,0 +1,114 @@
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from apps.assignment import merging
+from apps.assignment.board import Board, board_of
+from apps.assignment.comparison import Comparison
+from apps.assignment.merging import Choice, Decisions, Panel
+from apps.assignment.models import State
+from apps.assignment.pages import render_draft
+from apps.assignment.reports import summary
+from apps.assignment.rows import paper_row, reviewer_row
+from apps.assignment.selectors import draft_or_404
+from apps.conferences.access import Access, Refused
+from apps.conferences.listing import whole_numbers
+
+# Each decision is a form field, and Django refuses a form with more than 1,000.
+_MOST_ASKED = 200
+_MOST_SHOWN = 100
+
+
+def merge(request: HttpRequest, access: Access, draft_id: int, source_id: int) -> HttpResponse:
+    target, source = draft_or_404(access, draft_id), draft_or_404(access, source_id)
+    if source == target:
+        raise Http404
+    decisions = _decisions(request)
+    plan = merging.plan_merge(access, source, target, decisions)
+    if (rest := request.POST.get("rest")) in list(Choice):
+        decisions = Decisions(
+            dict.fromkeys(plan.disagreements, Choice(rest)) | dict(decisions.papers), decisions.overloads
+        )
+        plan = merging.plan_merge(access, source, target, decisions)
+    if "merge" in request.POST:
+        versions = whole_numbers(request.POST.getlist("versions"))
+        try:
+            if len(versions) != 2:
+                raise Refused("The form was incomplete. Nothing was merged.")
+            change = merging.merge(
+                access, source, target, decisions, seen_versions=(versions[0], versions[1])
+            )
+        except Refused as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(
+                request, f"Merged. {summary(access, change) if change else 'Nothing had to change.'}"
+            )
+            return redirect(target)
+
+    board = board_of(access, target)
+    roster, comparison = board.roster, Comparison(board, plan.result)
+    # Those without a decision come first; the others' decisions travel in one hidden field each way.
+    asked = sorted(sorted(plan.disagreements, key=decisions.papers.__contains__)[:_MOST_ASKED])
+    context = {
+        "source": source,
+        "plan": plan,
+        "still": True,
+        "disagreements": [
+            {
+                "row": paper_row(board, roster.paper_positions([paper])[0]),
+                "choice": decisions.papers.get(paper),
+                **{side: _names(board, panel) for side, panel in vars(plan.papers[paper]).items()},
+            }
+            for paper in asked
+        ],
+        "unasked": len(plan.disagreements) - len(asked),
+        "earlier": {
+            choice.value: " ".join(str(paper) for paper, each in decisions.papers.items() if each is choice)
+            for choice in Choice
+        },
+        "overloads": [
+            {
+                "who": reviewer_row(plan.result, roster.reviewer_positions([reviewer])[0]),
+                "accepted": reviewer in decisions.overloads,
+                "papers": [paper_row(board, at) for at in roster.paper_positions(papers).tolist()],
+            }
+            for reviewer, papers in plan.overloads.items()
+        ][:_MOST_ASKED],
+        "accepted": " ".join(map(str, decisions.overloads)),
+        "left_out": [
+            (paper_row(board, paper), reviewer_row(board, reviewer))
+            for paper, reviewer in roster.pairs((*pair, 1) for pair in plan.conflicts)
+        ],
+        "comparison": comparison,
+        "rows": comparison.rows(comparison.papers[:_MOST_SHOWN].tolist()),
+        "more": max(0, len(comparison.papers) - _MOST_SHOWN),
+    }
+    return render_draft(request, access, target, board, "assignment/merge.html", context)
+
+
+def _decisions(request: HttpRequest) -> Decisions:
+    form = request.POST
+    papers = {paper: choice for choice in Choice for paper in whole_numbers(form.get(choice, "").split())}
+    accepted = set(whole_numbers(form.get("accepted", "").split()))
+    # Overloads come last, so that leaving a paper out wins over an earlier choice for it.
+    for kind in ("paper", "overload"):
+        for name, value in form.items():
+            subject = whole_numbers([name.removeprefix(f"{kind}-")]) if name.startswith(kind) else []
+            if subject and kind == "paper" and value in list(Choice):
+                papers[subject[0]] = Choice(str(value))
+            elif subject and value == "accept":
+                accepted.add(subject[0])
+            elif subject:
+                accepted.discard(subject[0])
+                papers |= dict.fromkeys(whole_numbers([str(value)]), Choice.OURS)
+    return Decisions(papers, frozenset(accepted))
+
+
+def _names(board: Board, panel: Panel) -> list[tuple[str, str]]:
+    """Each reviewer's name, and their state where it is more than assigned."""
+    positions = board.roster.reviewer_positions(list(panel)).tolist()
+    return sorted(
+        (reviewer_row(board, at).name, ", ".join(str(flag.name).lower() for flag in state & ~State.ASSIGNED))
+        for at, state in zip(positions, panel.values(), strict=True)
+    )

@@ -1,0 +1,28 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_POST
+
+from apps.assignment.edit_views import back
+from apps.assignment.notes import add_note, notes_of
+from apps.assignment.selectors import draft_or_404
+from apps.conferences.access import Access, Refused
+from apps.conferences.listing import whole_numbers
+
+
+@require_POST
+def add(request: HttpRequest, access: Access, draft_id: int, paper_id: int) -> HttpResponse:
+    draft, paper = draft_or_404(access, draft_id), get_object_or_404(access.papers(), pk=paper_id)
+    reviewer = access.reviewers().filter(pk__in=whole_numbers(request.POST.getlist("reviewer"))).first()
+    try:
+        add_note(access, paper, reviewer, request.POST.get("text", ""))
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+    return back(request, draft)
+
+
+@require_POST
+def delete(request: HttpRequest, access: Access, draft_id: int, note_id: int) -> HttpResponse:
+    draft = draft_or_404(access, draft_id)
+    get_object_or_404(notes_of(access), pk=note_id, by=access.user).delete()
+    return back(request, draft)
