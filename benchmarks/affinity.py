@@ -37,7 +37,7 @@ def real_articles(folder: Path) -> list[Article]:
 
 
 def generated_articles(count: int) -> list[Article]:
-    """110 words each by Zipf's law, which gives about as many distinct terms as a real abstract has."""
+    """110 words each by Zipf's law, which gives 93 distinct terms where a real abstract has 63."""
     rng = np.random.default_rng(0)
     words = np.array([f"w{number:05}x" for number in range(100_000)], dtype=object)
     shares = 1 / (np.arange(len(words)) + 10) ** 1.2

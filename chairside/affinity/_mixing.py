@@ -1,6 +1,7 @@
 import numpy as np
 
 from chairside._arrays import Floats, row_blocks
+from chairside._errors import InputError
 from chairside._scores import Scores
 
 
@@ -12,7 +13,7 @@ def mix(computed: Scores, imported: Scores, share: float) -> Scores:
     of top scores leave out the poor pairs.
     """
     if not 0 <= share <= 1:
-        raise ValueError("the share of the imported scores must be from 0 to 1")
+        raise InputError("The share of the imported scores must be from 0 to 1.")
     if computed.shape != imported.shape:
         raise ValueError("the two sets of scores must cover the same papers and reviewers")
     (mean, spread), (imported_mean, imported_spread) = _moments(computed), _moments(imported)

@@ -10,9 +10,7 @@ def test_compute_on_the_workers_explain_and_rank(start_server, open_page, tmp_pa
     page.get_by_role("link", name="Affinity", exact=True).click()
     expect(page.get_by_text("Scores by shared terms (TF-IDF) are in use.")).to_be_visible()
 
-    page.get_by_text("Advanced").click()
-    page.get_by_label("Meaning and shared terms (hybrid)").check()
-    page.get_by_role("button", name="Update the affinities").click()
+    page.get_by_role("button", name="Use hybrid").click()
     expect(page.get_by_text("Scores by meaning and shared terms (hybrid) are in use.")).to_be_visible()
 
     page.locator("tbody tr").first.get_by_role("link").nth(1).click()

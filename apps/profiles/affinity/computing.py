@@ -24,7 +24,7 @@ _MOST_DRIFT = 0.25
 
 @dataclass(frozen=True)
 class Plan:
-    """`base` is the latest signal made by the same recipe, and `changes` are those since then."""
+    """`base` is the latest signal made by the same recipe and model, and `changes` are those since then."""
 
     conference: Conference
     recipe: Recipe
@@ -46,7 +46,11 @@ def plan_for(conference: Conference, recipe: Recipe) -> Plan:
         raise Refused("There are no papers yet.")
     if not marks.reviewers.any():
         raise Refused("No reviewer has publications yet. Collect or upload them under Profiles.")
-    alike = (one for one in signals.signals_from(Signal.COMPUTED) if signals.recipe_of(one) == recipe)
+    alike = (
+        one
+        for one in signals.signals_from(Signal.COMPUTED)
+        if signals.recipe_of(one) == recipe and one.details["model"] == recipe.model_source
+    )
     base = next(alike, None)
     return Plan(conference, recipe, roster, marks, base, changes_since(conference, base, roster, marks))
 
@@ -80,7 +84,8 @@ def compute(plan: Plan, progress: Progress, *, awaiting: Recipe | None = None) -
         write_record(conference, signal.name, plan.marks, comparison.vocabulary)
         signal.details = {
             "recipe": recipe.as_dict(),
-            "model": model,
+            "model": recipe.model_source,
+            "model_fingerprint": model,
             "redone": len(redone),
             "drift": base.details["drift"] + len(redone) if base else 0,
             "faults": faults,
@@ -94,7 +99,7 @@ def compute(plan: Plan, progress: Progress, *, awaiting: Recipe | None = None) -
 def _can_be_patched(plan: Plan, model: str) -> bool:
     return (
         plan.base is not None
-        and plan.base.details["model"] == model
+        and plan.base.details["model_fingerprint"] == model
         and not len(plan.changes.papers)
         and plan.base.details["drift"] + len(plan.changes.reviewers)
         <= _MOST_DRIFT * np.count_nonzero(plan.marks.reviewers)

@@ -39,9 +39,15 @@ class Recipe:
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
-    def encoder(self, conference: Conference) -> Encoder | None:
-        if not self.needs_model:
-            return None
+    @property
+    def model_source(self) -> str:
+        """The name or folder that `model` stands for on this server, or "" if the method needs none."""
         folder = settings.DATA_DIR / "models" / self.model
-        model = str(folder) if self.model and folder.is_dir() else self.model or settings.EMBEDDING_MODEL
-        return Encoder(model or DEFAULT_MODEL, cache=conference.folder / "embeddings")
+        if self.model and folder.is_dir():
+            return str(folder)
+        return (self.model or settings.EMBEDDING_MODEL or DEFAULT_MODEL) if self.needs_model else ""
+
+    def encoder(self, conference: Conference) -> Encoder | None:
+        return (
+            Encoder(self.model_source, cache=conference.folder / "embeddings") if self.needs_model else None
+        )

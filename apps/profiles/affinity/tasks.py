@@ -47,7 +47,10 @@ def compute(work: Work) -> Outcome:
         signal = computing.compute(plan, portion(work.progress, 0.9 if parts else 0, 1))
     except ModelUnavailable as error:
         raise Refused(f"{error} {_OFFER}") from error
-    message = f"Computed the affinities of {counted(signal.details['redone'], 'reviewer')} by {recipe.label}."
+    redone = counted(signal.details["redone"], "reviewer")
+    message = f"Computed the affinities of {redone} by {recipe.label}."
+    if not signal.details["redone"]:
+        message = "The affinities are up to date."
     return Outcome(message, work.access.url("profiles:affinity"), opens=True)
 
 

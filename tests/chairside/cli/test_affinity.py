@@ -60,6 +60,7 @@ def test_assign_computes_the_scores_or_mixes_them_with_the_given_ones(run, tmp_p
     [
         (["--model", "/no/such/folder"], {}, "choose the method tfidf"),
         (["--mix", "0.5"], {}, "the input has none"),
+        (["--mix", "nan"], {"scores": "paper,reviewer,score\n=2,sky,1\n"}, "from 0 to 1"),
         (["--clustered"], {}, "goes with --method superdoc"),
         ([], {"publications": "reviewer,title\n"}, "no publications"),
     ],

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
+from apps.conferences.models import Paper
 from apps.conferences.navigation import checklist
 from apps.conferences.pdfs import pdf_path
 from apps.conferences.roster import whole_roster
@@ -17,8 +18,9 @@ from apps.profiles.models import Publication, Signal
 from apps.profiles.selectors import publications_of, scores_of, signal_in_use
 from chairside import affinity
 from chairside.formats import read_conference
+from tests.models import make_model
 from tests.pdfs import make_pdf
-from tests.web import SMALL, paper, person, run_jobs
+from tests.web import SMALL, person, run_jobs
 
 
 def finish():
@@ -125,13 +127,21 @@ def test_one_changed_profile_is_out_of_date_and_is_all_that_is_redone(chair):
     assert np.isnan(matrix(chair)[:, 3]).all()
 
 
+def test_another_default_model_goes_to_the_long_queue_again(chair, settings, tmp_path):
+    compute(chair)
+    settings.EMBEDDING_MODEL = make_model(tmp_path / "other", [["soup", "lambs"]])
+    assert compute(chair).state == "done"
+    assert Job.objects.filter(queue="long").count() == 2
+    assert np.nanargmax(matrix(chair)[3]) == 2
+
+
 def test_a_withdrawal_or_an_update_without_changes_redoes_nothing(chair):
     compute(chair, "tfidf")
     before = matrix(chair)
-    type(paper(1)).objects.filter(key="1").update(withdrawn=True)
+    Paper.objects.filter(key="1").update(withdrawn=True)
     touch(chair.conference)
     assert not state_of(chair.access).out_of_date
-    assert compute(chair, "tfidf").state == "done"
+    assert "up to date" in compute(chair, "tfidf").message
     np.testing.assert_array_equal(matrix(chair), before[1:])
 
 
