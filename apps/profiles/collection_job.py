@@ -1,29 +1,34 @@
 """The job that collects publications. Its state is in the `Profile` rows, so it can stop at any point."""
 
+import logging
 import time
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.db.models import Count, F, Min, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
 from apps.conferences.access import Refused
 from apps.conferences.services import touch
-from apps.jobs.kinds import Outcome, Postponed, Work, job_kind
+from apps.jobs.kinds import Cancelled, Outcome, Postponed, Work, job_kind
 from apps.jobs.models import Queue
-from apps.profiles.document_jobs import Intake, page_at
+from apps.profiles.document_jobs import Intake
 from apps.profiles.gateway import delete_old_replies, open_gateway
 from apps.profiles.models import Profile, Publication
 from apps.profiles.publication_store import as_reviewer, as_work, flag_outliers, lock_profile, store_works
 from chairside import InputError, sources
 from chairside._wording import counted
 from chairside.sources._ids import person_at
+from chairside.sources._services import Unavailable
+
+logger = logging.getLogger(__name__)
 
 # After this long the job goes to the back of the queue, so that hours of collecting hold up nothing else.
 _TURN_SECONDS = 60
+_NEWEST_FIRST = F("year").desc(nulls_last=True)
 _BRIEF_WAIT = timedelta(minutes=5)
 
 
@@ -38,7 +43,14 @@ def collect_publications(work: Work) -> Outcome:
         work.progress(_share_done(own), f"{step} {profile.reviewer}")
         # Matches nothing once someone has given the profile another identity or a newer job.
         row = own.filter(pk=profile.pk)
-        (_fetch_full_texts if profile.listed else _list_publications)(work, profile, row, gateway)
+        try:
+            (_fetch_full_texts if profile.listed else _list_publications)(work, profile, row, gateway)
+        except (Cancelled, Postponed, DatabaseError):
+            raise
+        except Exception:
+            # Otherwise every later attempt would stop at this same reviewer.
+            logger.exception("Collecting for reviewer %s failed", profile.reviewer_id)
+            row.update(due_at=None, blocked="A reply could not be processed. The server's log has more.")
         if time.monotonic() - started > _TURN_SECONDS:
             raise Postponed(timedelta(), "Letting other jobs take a turn.")
     if due := pending.aggregate(first=Min("due_at"))["first"]:
@@ -67,6 +79,7 @@ def _list_publications(
     work: Work, profile: Profile, row: QuerySet[Profile], gateway: sources.Gateway
 ) -> None:
     person, options = profile.reviewer, work.job.params
+    bare = Publication.objects.filter(reviewer=person, collected=False, excluded=False, abstract="")
     found = sources.collect(
         as_reviewer(person),
         gateway,
@@ -74,12 +87,19 @@ def _list_publications(
         since=options["since"],
         chosen=(sources.Service(profile.chosen[0]), profile.chosen[1]) if profile.chosen else None,
         rejected=[(sources.Service(service), identifier) for service, identifier in profile.rejected],
+        complete=[as_work(one) for one in bare.order_by(_NEWEST_FIRST, "pk")[: options["most"]]],
     )
     changes = _waiting(found.postponed) if found.postponed else {"listed": True, "waiting_for": ""}
-    changes["blocked"] = "\n".join(f"{reason}." for reason in found.blocked.values())
+    blocks = [f"{reason}." for reason in found.blocked.values()]
     is_answered = bool(found.works or found.question or not found.postponed)
     if not found.postponed:
-        found.notes += _read_imported_page(work, profile, gateway)
+        try:
+            found.notes += _read_imported_page(work, profile, gateway)
+        except Unavailable as error:
+            blocks.append(f"A publications page could not be read. {error}")
+        except sources.DownloadError as error:
+            found.notes.append(f"{person.publications_page}: {error}")
+    changes["blocked"] = "\n".join(blocks)
     work.progress(_share_done(Profile.objects.filter(job=work.job)), f"Storing {person}")
     # A list from a stand-in for a blocked service adds to what is stored, and removes nothing.
     is_whole = bool(found.works and (profile.chosen or not found.blocked))
@@ -88,7 +108,7 @@ def _list_publications(
         if not row.exists():
             return
         try:
-            store_works(person, found.works, collected=True, whole_list=is_whole)
+            store_works(person, found.works + found.completed, collected=True, whole_list=is_whole)
         except Refused as refusal:
             found.notes.append(str(refusal))
         row.update(**changes | (_findings(found) if is_answered else {}))
@@ -114,7 +134,7 @@ def _read_imported_page(work: Work, profile: Profile, gateway: sources.Gateway) 
         return []
     intake = Intake([profile.reviewer], for_one=True)
     try:
-        for _ in intake.deliver(page_at(address, gateway)):
+        for _ in intake.deliver(sources.read_document(address, gateway.download(address))):
             work.progress(_share_done(Profile.objects.filter(job=work.job)), f"Storing {address}")
     except InputError as error:
         intake.faults += error.faults
@@ -127,7 +147,7 @@ def _fetch_full_texts(work: Work, profile: Profile, row: QuerySet[Profile], gate
     open_copies = Publication.objects.filter(reviewer=person, excluded=False).exclude(
         arxiv="", pdf_address=""
     )
-    recent = open_copies.order_by(F("year").desc(nulls_last=True), "pk")[: work.job.params["full_texts"]]
+    recent = open_copies.order_by(_NEWEST_FIRST, "pk")[: work.job.params["full_texts"]]
     publication = next((one for one in recent if not one.full_text and not one.full_text_fault), None)
     if publication is None:
         row.update(due_at=None, waiting_for="")
@@ -161,7 +181,7 @@ def _outcome(work: Work, own: QuerySet[Profile]) -> Outcome:
     lines = [f"Looked up {counted(result['reviewers'], 'reviewer')}."]
     if result["blocked"]:
         texts = own.values_list("blocked", flat=True).distinct()
-        reasons = " ".join(sorted({line for text in texts for line in text.splitlines()}))
+        reasons = " ".join(sorted({line for text in texts for line in text.splitlines()})[:8])
         lines.append(f"Blocked for {result['blocked']:,}: {reasons} What was stored is kept.")
     if result["with_publications"]:
         lines.append(f"Profiles with publications: {result['with_publications']:,}.")

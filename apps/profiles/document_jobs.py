@@ -19,7 +19,7 @@ from apps.profiles.publication_store import as_reviewer, flag_outliers, store_wo
 from chairside import Fault, InputError
 from chairside._wording import counted
 from chairside.formats._files import InputFile, _unpacked
-from chairside.sources import Document, DownloadError, Gateway, read_document
+from chairside.sources import Document, read_document
 from chairside.sources._documents import MAX_DOCUMENT_BYTES
 from chairside.sources._routing import Delivery, Router
 
@@ -138,17 +138,10 @@ read_own_uploads = job_kind("read_own_publications", "Reading publications", Que
 read_bulk_uploads = job_kind("read_publications", "Reading publications", Queue.LONG)(_read_uploads)
 
 
-def page_at(address: str, gateway: Gateway) -> Document:
-    try:
-        return read_document(address, gateway.download(address))
-    except DownloadError as error:
-        raise InputError(Fault(str(error), address)) from error
-
-
 @job_kind("read_publications_page", "Reading a publications page", Queue.LONG)
 def read_page(work: Work) -> Outcome:
-    intake = _intake(work)
-    for _ in intake.deliver(page_at(work.job.params["address"], open_gateway())):
+    intake, address = _intake(work), work.job.params["address"]
+    for _ in intake.deliver(read_document(address, open_gateway().download(address))):
         work.progress(0.5, "Storing")
     return intake.outcome(work.job.conference)
 

@@ -17,6 +17,7 @@ from chairside.sources._works import WorkIndex
 
 MOST_PUBLICATIONS = 2000
 
+_TOO_MANY = f"A profile holds at most {MOST_PUBLICATIONS:,} publications."
 _WORK_FIELDS = [field.name for field in fields(Work)]
 _STORED_FIELDS = [*_WORK_FIELDS, "excluded", "collected", "unverified", "decided"]
 
@@ -51,6 +52,8 @@ def store_works(
 
     A `whole_list` replaces what was collected earlier, except what someone has kept or excluded.
     """
+    if len(works) + len(unverified) > 2 * MOST_PUBLICATIONS:  # even if each had a duplicate
+        raise Refused(_TOO_MANY)
     lock_profile(reviewer)
     index = WorkIndex()
     rows: list[Publication] = []
@@ -87,7 +90,7 @@ def _state(row: Publication) -> dict[str, Any]:
 def _save(reviewer: Person, rows: list[Publication], before: dict[int, dict[str, Any]]) -> int:
     new = [row for row in rows if row.pk is None]
     if new and len(rows) > MOST_PUBLICATIONS:
-        raise Refused(f"A profile holds at most {MOST_PUBLICATIONS:,} publications, and this has too many.")
+        raise Refused(_TOO_MANY)
     changed = [row for row in rows if row.pk and _state(row) != before[row.pk]]
     gone = before.keys() - {row.pk for row in rows}
     Publication.objects.filter(pk__in=gone).delete()

@@ -9,7 +9,7 @@ from bibtexparser.model import DuplicateBlockKeyBlock, DuplicateFieldKeyBlock, E
 from pylatexenc.latex2text import LatexNodes2Text
 
 from chairside._errors import Fault
-from chairside.sources._works import Work, new_work
+from chairside.sources._works import MAX_ABSTRACT, Work, new_work
 
 logging.getLogger("bibtexparser").setLevel(logging.ERROR)  # what it would log is returned as faults
 
@@ -58,7 +58,7 @@ def _plain(latex: str) -> str:
     if not re.search(r"[\\{}$~]|--|``", latex):
         return latex
     # Exports leave these unescaped, and LaTeX would take the rest of the line for a comment.
-    escaped = re.sub(r"(?<!\\)([%&#])", r"\\\1", latex)
+    escaped = re.sub(r"(?<!\\)([%&#])", r"\\\1", latex[:MAX_ABSTRACT])
     try:
         return str(_LATEX.latex_to_text(escaped))
     except (LookupError, AttributeError, TypeError, ValueError, RecursionError):  # a macro lacks arguments

@@ -15,7 +15,7 @@ from chairside._pdf import pdf_text
 from chairside.sources._arxiv import Arxiv
 from chairside.sources._dblp import Dblp
 from chairside.sources._gateway import Gateway
-from chairside.sources._ids import LISTING_SERVICES, dblp_name, person_id
+from chairside.sources._ids import LISTING_SERVICES, dblp_name, person_at, person_id
 from chairside.sources._openalex import OpenAlex
 from chairside.sources._orcid import Orcid
 from chairside.sources._semantic_scholar import SemanticScholar
@@ -60,6 +60,7 @@ class Collected:
     person: Candidate | None = None
     found_by_name: bool = False
     works: list[Work] = field(default_factory=list)
+    completed: list[Work] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     question: str = ""
     notes: list[str] = field(default_factory=list)
@@ -75,14 +76,18 @@ def collect(
     since: int | None = None,
     chosen: PersonKey | None = None,
     rejected: Collection[PersonKey] = (),
+    complete: Sequence[Work] = (),
 ) -> Collected:
-    """The reviewer's `most` recent publications. `chosen` and `rejected` are a human's earlier answers."""
+    """The reviewer's `most` recent publications. `chosen` and `rejected` are a human's earlier answers.
+
+    Works from elsewhere that are given as `complete` get abstracts too, and come back in `completed`.
+    """
     collection = _Collection(reviewer, gateway, most, since, rejected)
     try:
         collection.find_list(chosen)
     except Postponed as postponed:
         return replace(collection.result, postponed=postponed)
-    collection.add_details()
+    collection.add_details(complete)
     return collection.result
 
 
@@ -112,8 +117,10 @@ class _Collection:
                     raise Blocked(chosen[0], "is switched off in this installation")
                 self._take(self.directories[chosen[0]].person(chosen[1]))
             return
+        on_page = dict(filter(None, [person_at(self.reviewer.publications_page)]))
         for service in LISTING_SERVICES:
-            if (given := getattr(self.reviewer, service.value)) and self._is_open(service):
+            given = getattr(self.reviewer, service.value) or on_page.get(service)
+            if given and self._is_open(service):
                 with self._asking(service, given):
                     self._follow_id(service, given)
                 if self.result.works or self.result.question:
@@ -127,9 +134,11 @@ class _Collection:
                 if self.result.works or self.result.question:
                     return
 
-    def add_details(self) -> None:
+    def add_details(self, others: Sequence[Work]) -> None:
         """Fill gaps from other services. They never add a title, and one that must wait holds up no other."""
         index = WorkIndex(self.result.works)
+        for other in others:
+            index.add(other)
         sources: dict[Service, OpenAlex | SemanticScholar | Arxiv] = {
             Service.OPENALEX: OpenAlex(self.gateway),
             Service.SEMANTIC_SCHOLAR: SemanticScholar(self.gateway),
@@ -146,7 +155,8 @@ class _Collection:
             except Postponed as postponed:
                 earlier = self.result.postponed
                 self.result.postponed = earlier if earlier and earlier.until < postponed.until else postponed
-        self.result.works = index.works
+        listed = len(self.result.works)
+        self.result.works, self.result.completed = index.works[:listed], index.works[listed:]
 
     def _fill(self, index: WorkIndex, found: Sequence[Work]) -> None:
         for other in found:

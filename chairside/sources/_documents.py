@@ -12,9 +12,10 @@ from lxml import etree
 
 from chairside._errors import Fault, InputError
 from chairside._pdf import pdf_text
-from chairside.formats._files import InputFile
+from chairside.formats._files import _ZIP_ERRORS, InputFile
 from chairside.sources._bibtex import bibtex_works
 from chairside.sources._dblp import dblp_person, dblp_works
+from chairside.sources._downloads import CHALLENGE_ADVICE, is_challenge
 from chairside.sources._entries import YEAR, entry_work
 from chairside.sources._feeds import FEED_TAGS, feed_works
 from chairside.sources._pages import Page
@@ -27,13 +28,13 @@ MAX_DOCUMENT_BYTES = 25 << 20
 
 _MOST_WORKS = 200_000
 _MAX_UNPACKED_DOCX = 200 << 20
+_MAX_PROSE_LENGTH = 2_000_000
 _FEWEST_WORDS = 5
 _KINDS = "BibTeX, DBLP XML, CSV, PDF, docx, HTML or text"
-_BIBTEX = re.compile(r"^\s*@[a-zA-Z]+\s*[{(]", re.M)
+_BIBTEX = re.compile(r"^[ \t]*@[a-zA-Z]+\s*[{(]", re.M)
 _FIRST_TAG = re.compile(r"<(?:\w+:)?(\w+)")
 _XML_ROOTS = ("dblp", "dblpperson", *FEED_TAGS)
 _HTML = re.compile(r"<(!doctype html|html|body|head|ul|ol|div|p|table|h[1-3])[\s>]", re.I)
-_CHALLENGE_TITLE = re.compile(r"not a bot|just a moment|captcha|access denied|attention required", re.I)
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,13 @@ def _read(file: InputFile, content: bytes) -> Document:
         raise file.error("this XML is neither from DBLP nor a feed")
     if file.suffix == ".bib" or _BIBTEX.search(text):
         return Document(file.name, *bibtex_works(text, file.name))
-    return _from_table(file, text) or _from_paragraphs(file, _paragraphs(text))
+    return _from_table(file, text) or _from_paragraphs(file, _paragraphs(_of_readable_length(file, text)))
+
+
+def _of_readable_length(file: InputFile, text: str) -> str:
+    if len(text) > _MAX_PROSE_LENGTH:
+        raise file.error(f"it has more than {_MAX_PROSE_LENGTH:,} characters of running text")
+    return text
 
 
 def _from_xml(file: InputFile, text: str) -> Document:
@@ -102,10 +109,11 @@ def _from_page(file: InputFile, markup: str) -> Document:
         page = Page(markup)
     except etree.ParserError as error:
         raise file.error("the page is empty") from error
-    if _CHALLENGE_TITLE.search(page.title):
-        raise file.error("blocked by a bot challenge; save the page from a browser and upload it")
+    if is_challenge(markup.encode()):
+        raise file.error(f"blocked by {CHALLENGE_ADVICE}")
     if page.title.startswith("dblp:") and "is just a disambiguation page" in page.text:
         raise file.error("this is a DBLP disambiguation page, which mixes several people's papers")
+    _of_readable_length(file, page.text)
     if paper := page.described_paper(file.name):
         return Document(file.name, [paper])
     if not reads_like_a_paper(page.text) and (works := page.listed_works(file.name)):
@@ -119,13 +127,14 @@ def _docx_paragraphs(file: InputFile, content: bytes) -> list[str]:
             if sum(member.file_size for member in archive.infolist()) > _MAX_UNPACKED_DOCX:
                 raise file.error(f"it unpacks to more than {_MAX_UNPACKED_DOCX >> 20} MB")
         body = docx.Document(io.BytesIO(content)).element.body
-    except (zipfile.BadZipFile, OpcError, KeyError, ValueError, etree.XMLSyntaxError) as error:
+    except (*_ZIP_ERRORS, OpcError, KeyError, AttributeError, etree.XMLSyntaxError) as error:
         raise file.error(f"the file is damaged, or is not {_KINDS}") from error
     return [paragraph.text for paragraph in body.xpath(".//w:p") if paragraph.text.strip()]
 
 
 def _paragraphs(text: str) -> list[str]:
     """Entries are set apart by labels such as [3], or by empty lines, or else have a line each."""
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(line.strip() for line in text.split("\n")))
     labelled = re.split(r"\n\s*(?=\[\w{1,6}\] |\d{1,3}[.)] |[-*•] )", text)
     spaced = re.split(r"\n\s*\n", text)
     lines = text.split("\n")
@@ -142,7 +151,7 @@ def _entries(paragraphs: list[str], source: str) -> list[Work]:
 
 
 def _from_paragraphs(file: InputFile, paragraphs: list[str]) -> Document:
-    text = "\n".join(paragraphs)
+    text = _of_readable_length(file, "\n".join(paragraphs))
     if not reads_like_a_paper(text) and (works := _entries(paragraphs, file.name)):
         missed = [line for line in paragraphs if YEAR.search(line) and not _entries([line], "")]
         faults = [Fault(f'no authors and title were found in "{line[:60]}"', file.name) for line in missed]

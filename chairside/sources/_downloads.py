@@ -2,6 +2,7 @@
 
 import contextlib
 import ipaddress
+import re
 import socket
 import ssl
 import threading
@@ -12,7 +13,7 @@ from typing import Any
 
 import httpx2
 
-from chairside.sources._services import Access, DownloadError
+from chairside.sources._services import Access, DownloadError, Unavailable
 
 Resolver = Callable[[str], Sequence[str]]
 
@@ -20,7 +21,13 @@ GOOGLE_SCHOLAR_ADVICE = (
     "Google Scholar forbids programs to read its pages. Select the articles in the profile, choose "
     "Export and then BibTeX, and upload that file."
 )
+CHALLENGE_ADVICE = "a bot challenge; save the page from a browser and upload it"
 
+_CHALLENGE_TITLE = re.compile(
+    rb"<title[^<>]*>\s*(making sure you.{1,6}re not a bot"
+    rb"|(just a moment|captcha|access denied)\W*<|attention required!)",
+    re.I,
+)
 _MAX_REDIRECTS = 5
 _USER_AGENT = "Chairside (reviewer profiles for conference chairs)"
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -37,6 +44,10 @@ class Reply:
 
 def system_resolver(host: str) -> list[str]:
     return [str(found[4][0]) for found in socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)]
+
+
+def is_challenge(body: bytes) -> bool:
+    return _CHALLENGE_TITLE.search(body, 0, 20_000) is not None
 
 
 def web_address(text: str) -> httpx2.URL:
@@ -64,6 +75,10 @@ class Downloader:
 
     def download(self, address: str) -> Reply:
         reply = self.request(address)
+        if is_challenge(reply.body):
+            raise Unavailable(f"Blocked by {CHALLENGE_ADVICE}.")
+        if reply.status in (401, 403, 429) or reply.status >= 500:
+            raise Unavailable(f"Blocked: the server answered with status {reply.status}.")
         if reply.status != httpx2.codes.OK:
             raise DownloadError(f"The server answered with status {reply.status}.")
         return reply
@@ -124,7 +139,7 @@ class Downloader:
         except (OSError, UnicodeError):
             found = []
         if not found:
-            raise DownloadError(f"There is no host called {url.host}.")
+            raise Unavailable(f"No host called {url.host} can be found.")
         if not all(map(_is_public, found)):
             raise DownloadError(f"{url.host} is not a public address.")
         return str(min(found, key=lambda address: address.version))
@@ -153,7 +168,7 @@ def _deadline(seconds: float) -> Iterator[Callable[[str, dict[str, Any]], None]]
     """Cut every connection after `seconds`. A timeout alone restarts with each byte that trickles in."""
     connections: list[socket.socket] = []
     expired = threading.Event()
-    too_slow = DownloadError(f"The server took longer than {seconds:g} seconds.")
+    too_slow = Unavailable(f"The server took longer than {seconds:g} seconds.")
 
     def cut() -> None:
         expired.set()
@@ -174,7 +189,7 @@ def _deadline(seconds: float) -> Iterator[Callable[[str, dict[str, Any]], None]]
     except httpx2.HTTPError as error:
         if expired.is_set() or isinstance(error, httpx2.TimeoutException):
             raise too_slow from error
-        raise DownloadError(f"The connection failed ({error}).") from error
+        raise Unavailable(f"The connection failed ({error}).") from error
     else:
         if expired.is_set():
             raise too_slow

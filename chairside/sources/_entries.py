@@ -67,7 +67,7 @@ def _pieces(text: str) -> list[str]:
 
 def name_list(text: str) -> list[str]:
     """The names in text that holds nothing but names; otherwise none."""
-    text, cut_short = re.subn(r",? et al\.?$", "", re.sub(r"[*†‡]| \d{4}\b", "", text).strip())
+    text, cut_short = re.subn(r",? et al\.?$", "", re.sub(r"[*†‡]| \d{4}\b", "", " ".join(text.split())))
     names: list[str] = []
     for part in filter(None, _BETWEEN_NAMES.split(text)):
         if names and _INITIALS.fullmatch(part):

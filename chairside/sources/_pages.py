@@ -66,7 +66,7 @@ class Page:
 
 
 def _text(element: HtmlElement) -> str:
-    return re.sub(r"\s*\n\s*", "\n", element.text_content()).strip()
+    return "\n".join(filter(None, (" ".join(line.split()) for line in element.text_content().split("\n"))))
 
 
 def _titled(element: HtmlElement) -> list[HtmlElement]:

@@ -15,7 +15,7 @@ _ABSTRACT = re.compile(r"^[\d ]*(?:abstract|summary)\b[\s.:—–-]*", re.I | re
 _AFTER_ABSTRACT = re.compile(
     r"^[\dI. ]*(?:introduction|key ?words|index terms|ccs concepts|statement of need)\b", re.I | re.M
 )
-_REFERENCES = re.compile(r"^[\d. ]*(?:references|bibliography)[\d\s]*$", re.I | re.M)
+_REFERENCES = re.compile(r"^[\d. ]*(?:references|bibliography)[\d \t]*$", re.I | re.M)
 _ABSTRACT_WITHIN = 4000
 _LONGEST_ABSTRACT = 2000
 

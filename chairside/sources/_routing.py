@@ -15,6 +15,8 @@ from chairside.sources._services import Service
 from chairside.sources._verification import front_matter, mentions, names_author, possible_names
 from chairside.sources._works import Work
 
+_OWNER_NAMED_WITHIN = 20_000
+
 
 @dataclass(frozen=True)
 class Delivery:
@@ -68,7 +70,7 @@ class Router:
                 named = names_author(work, name) if len(name.split()) > 1 else True
                 if named is None and document.text:
                     if reviewer not in named_in_text:
-                        named_in_text[reviewer] = mentions(document.text, name)
+                        named_in_text[reviewer] = mentions(document.text[:_OWNER_NAMED_WITHIN], name)
                     named = named_in_text[reviewer]
                 is_own_file = document.person is not None and reviewer in self._labelled(document.person.id)
                 routing.deliveries.append(Delivery(reviewer, work, named is False and not is_own_file))

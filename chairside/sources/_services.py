@@ -99,3 +99,7 @@ class Postponed(ServiceError):
 
 class DownloadError(ChairsideError):
     """An address was refused, or did not deliver within the limits."""
+
+
+class Unavailable(DownloadError):
+    """The site is down or refuses programs, so what was asked for may well exist."""

@@ -12,8 +12,9 @@ from rapidfuzz import fuzz, process
 from chairside._names import fold
 from chairside.sources._services import Service
 
+MAX_ABSTRACT = 10_000
+
 _MAX_TITLE = 500
-_MAX_ABSTRACT = 10_000
 _MAX_FULL_TEXT = 300_000
 _TAGS = re.compile(r"</?(?:i|b|em|strong|su[bp]|tt|scp|p|br|(?:jats|mml):[\w-]+)\b[^<>]*>", re.I)
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
@@ -77,7 +78,7 @@ def new_work(
     dated = re.search(r"(?<!\d)(1[6-9]|20)\d\d(?!\d)", str(year))
     return Work(
         title=re.sub(r"(?<!\.[.\w])\.$", "", tidy(title))[:_MAX_TITLE],
-        abstract=tidy(abstract)[:_MAX_ABSTRACT],
+        abstract=tidy(abstract)[:MAX_ABSTRACT],
         year=int(dated[0]) if dated else None,
         authors=tuple(filter(None, map(tidy, authors))),
         venue=tidy(venue)[:_MAX_TITLE],

@@ -1,9 +1,12 @@
 """Collections through the pages and the job runner, against the loopback server."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from apps.conferences.models import Person
@@ -12,8 +15,11 @@ from apps.jobs.models import Job
 from apps.jobs.services import cancel_job
 from apps.profiles import collection_job
 from apps.profiles import publication_services as services
+from apps.profiles.gateway import DatabaseLedger
 from apps.profiles.models import CachedReply, Profile, Publication, ServicePace
 from apps.profiles.selectors import publications_of
+from chairside.sources import Access, Postponed, Service
+from chairside.sources._pacing import Pacer
 from tests.pdfs import make_pdf
 from tests.service_server import CHALLENGE, Answer, ServiceServer, dblp_file, dblp_hits, openalex_works
 from tests.web import person, run_jobs
@@ -226,3 +232,49 @@ def test_pages_by_address_and_from_the_import(chair, server):
 def test_the_api_collects_for_one(chair, server):
     reply = chair.api.post(chair.url("api:collect_publications"), {"reviewer": "ada@example.org", "most": 1})
     assert (reply.status_code, run_jobs().result["reviewers"], titles("ada")) == (202, 1, [FLOWS])
+
+
+def test_uploaded_titles_get_abstracts(chair, server):
+    Publication.objects.create(conference=chair.conference, reviewer=person("bo"), title="Folding maps")
+    match = {"title": "Folding Maps", "abstract": "We fold.", "authors": [{"name": "B. Marsh"}]}
+    server.answers["/semantic_scholar/paper/search/match"] = {"data": [match]}
+    collect(chair)
+    assert person("bo").publications.values_list("abstract", "collected").get() == ("We fold.", False)
+
+
+@pytest.mark.parametrize("answer", [CHALLENGE, Answer(status=503)])
+def test_a_page_that_refuses_reads_blocked(chair, server, answer):
+    server.answers["/dblp/cy"] = answer
+    Person.objects.filter(key="cy@example.org").update(publications_page=f"{server.address}/dblp/cy")
+    collect(chair)
+    assert findings(chair)["cy"] == ["blocked"]
+
+
+def test_a_profile_given_as_the_publications_page_is_an_id(chair, server):
+    Person.objects.filter(key="ada@example.org").update(
+        dblp="", publications_page="https://dblp.org/pid/11/1"
+    )
+    collect(chair)
+    assert titles("ada") == [BIDS, FLOWS]
+
+
+def test_one_reviewers_failure_stops_nobody_else(chair, server, monkeypatch):
+    monkeypatch.setattr(collection_job, "flag_outliers", lambda reviewer: 1 / (reviewer.name != "Ada Quill"))
+    assert collect(chair).state == "done"
+    assert (findings(chair)["ada"], findings(chair)["eve"]) == (["blocked"], ["empty"])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_workers_never_overspend_a_budget_between_them():
+    access = Access(addresses={}, seconds_apart={Service.OPENALEX: 0}, daily_budgets={Service.OPENALEX: 25})
+
+    def worker(_):
+        turns = 0
+        with closing(connection), suppress(Postponed):
+            while True:
+                Pacer(access, DatabaseLedger(), clock=lambda: 1000).take_turn(Service.OPENALEX, 1)
+                turns += 1
+        return turns
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(pool.map(worker, range(4))) == 25

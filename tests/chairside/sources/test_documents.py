@@ -160,12 +160,14 @@ def test_latex_is_decoded_and_a_bad_entry_loses_only_itself():
         ("a.xml", "<recipe/>", "neither from DBLP"),
         ("a.xml", dblp_file("11/1", "Wei Wang", FLOWS, mixed=True), "disambiguation"),
         ("a.docx", b"PK\x03\x04 cut short", "damaged"),
+        ("a.docx", (whole := as_docx("text"))[:60] + bytes(40) + whole[100:], "damaged"),
+        ("a.txt", "word " * 500_000, "more than 2,000,000 characters"),
         ("a.pdf", make_pdf("", scanned=True), "scan"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not"),
         ("a.html", CHALLENGE.body, "blocked"),
         ("a.bib", b" " * (26 << 20), "larger than 25 MB"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_bad_files_are_named_with_the_cause(name, content, cause):
     with pytest.raises(InputError, match=f"^{name}.*{cause}"):

@@ -56,7 +56,7 @@ def test_the_connection_goes_to_the_address_that_was_checked():
         ("ftp://pages.example/", "begins with http"),
         ("https://ada:secret@pages.example/", "password"),
         ("https://scholar.google.com/citations?user=x", "BibTeX"),
-        ("https://nowhere.example/", "no host called"),
+        ("https://nowhere.example/", "No host called"),
     ],
 )
 def test_an_address_is_refused_whether_given_or_redirected_to(target, cause):
