@@ -1,66 +1,22 @@
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.assignment import changes, run_api
+from apps.assignment import changes, run_api, workspace_api
 from apps.assignment.board import board_of
 from apps.assignment.edits import Action, Edit, apply_edits
-from apps.assignment.models import Change, Draft, State
-from apps.assignment.reports import warnings_after
+from apps.assignment.models import State
 from apps.assignment.selectors import changes_of, draft_or_404, drafts_of
-from apps.conferences.access import Access
+from apps.assignment.serializers import (
+    ChangedSerializer,
+    DraftSerializer,
+    EditsSerializer,
+    MeasuredDraftSerializer,
+    PairSerializer,
+    changed,
+)
 from apps.conferences.api_base import ConferenceApi, api_path
-
-
-class DraftSerializer(serializers.ModelSerializer[Draft]):
-    class Meta:
-        model = Draft
-        fields = ["id", "name", "version", "parent", "base_version", "options", "updated_at"]
-        read_only_fields = fields
-
-
-class MeasuredDraftSerializer(DraftSerializer):
-    metrics = serializers.DictField(read_only=True)
-
-    class Meta(DraftSerializer.Meta):
-        fields = [*DraftSerializer.Meta.fields, "metrics"]
-
-
-class PairSerializer(serializers.Serializer[Any]):
-    paper = serializers.CharField()
-    reviewer = serializers.CharField()
-    assigned = serializers.BooleanField()
-    pinned = serializers.BooleanField()
-    started = serializers.BooleanField()
-    banned = serializers.BooleanField()
-
-
-class EditSerializer(serializers.Serializer[Any]):
-    action = serializers.ChoiceField([action.value for action in Action])
-    paper = serializers.CharField()
-    reviewer = serializers.CharField()
-    other = serializers.CharField(required=False, help_text="For replace: who takes the reviewer's place.")
-
-
-class EditsSerializer(serializers.Serializer[Any]):
-    version = serializers.IntegerField(
-        min_value=0, max_value=2**31 - 1, help_text="The version that you saw."
-    )
-    edits = serializers.ListField(child=EditSerializer(), min_length=1, max_length=5000)
-
-
-class ChangedSerializer(serializers.Serializer[Any]):
-    version = serializers.IntegerField()
-    warnings = serializers.ListField(child=serializers.CharField())
-
-
-def changed(access: Access, draft: Draft, change: Change | None) -> Response:
-    draft.refresh_from_db()
-    return Response({"version": draft.version, "warnings": warnings_after(access, change) if change else []})
 
 
 class Drafts(ConferenceApi):
@@ -132,6 +88,7 @@ class Undo(ConferenceApi):
 
 urlpatterns = [
     *run_api.urlpatterns,
+    *workspace_api.urlpatterns,
     api_path("drafts/", Drafts, "drafts"),
     api_path("drafts/<int:draft_id>/", OneDraft, "draft"),
     api_path("drafts/<int:draft_id>/pairs/", DraftPairs, "pairs"),

@@ -71,6 +71,8 @@ class Plan:
 
 
 def plan_merge(access: Access, source: Draft, target: Draft, decisions: Decisions) -> Plan:
+    if source == target:
+        raise Refused("A draft cannot be merged into itself.")
     papers = _incoming(access, source, target)
     states: dict[PairId, State] = {}
     disagreements = []

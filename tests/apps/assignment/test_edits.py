@@ -5,25 +5,8 @@ from apps.assignment.drafts import states_at
 from apps.assignment.models import Draft, State
 from apps.conferences.services import declare_conflict
 from chairside.matching import Options
+from tests.drafts import OPTIMUM, edit, having
 from tests.web import paper, person, run_jobs
-
-OPTIMUM = {("1", "ada"), ("2", "bo"), ("3", "cy"), ("4", "di")}
-
-
-def having(draft, flag=State.ASSIGNED):
-    rows = draft.pairs.values_list("paper__key", "reviewer__key", "state")
-    return {(key, email.split("@")[0]) for key, email, state in rows if state & flag}
-
-
-def edit(member, draft, action, key, name, other=None, version=None):
-    draft.refresh_from_db()
-    ids = [paper(key).pk, *(person(each).pk for each in (name, other) if each)]
-    return member.post(
-        "assignment:edit",
-        draft.pk,
-        edits=".".join(map(str, [action, *ids])),
-        version=draft.version if version is None else version,
-    ).text
 
 
 def solve_again(member, draft):

@@ -1,0 +1,186 @@
+"""History, comparison, forks, merges, notes and publishing."""
+
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.assignment import history, merging, publishing
+from apps.assignment.board import board_of
+from apps.assignment.comparison import Comparison
+from apps.assignment.drafts import fork
+from apps.assignment.models import Change, Note
+from apps.assignment.notes import add_note, notes_of
+from apps.assignment.selectors import changes_of, draft_or_404
+from apps.assignment.serializers import ChangedSerializer, DraftSerializer, VersionSerializer, changed
+from apps.conferences.api_base import ConferenceApi, api_path
+from chairside import Pairs
+
+
+def _keys(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+class ChangeSerializer(serializers.ModelSerializer[Change]):
+    by = serializers.CharField(source="by.email", default=None)
+
+    class Meta:
+        model = Change
+        fields = ["version", "action", "by", "at"]
+
+
+class NoteSerializer(serializers.ModelSerializer[Note]):
+    paper = serializers.CharField(source="paper.key")
+    reviewer = serializers.CharField(source="reviewer.key", allow_null=True, required=False)
+
+    class Meta:
+        model = Note
+        fields = ["paper", "reviewer", "text", "author_name", "at"]
+        read_only_fields = ["author_name", "at"]
+
+
+class NameSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(max_length=200)
+
+
+class DifferenceSerializer(serializers.Serializer[Any]):
+    added = serializers.ListField(child=_keys(), help_text="Pairs of paper and reviewer.")
+    removed = serializers.ListField(child=_keys())
+    metrics_before = serializers.DictField()
+    metrics_after = serializers.DictField()
+
+
+class MergePlanSerializer(DifferenceSerializer):
+    versions = serializers.ListField(
+        child=serializers.IntegerField(), help_text="The source's and the target's."
+    )
+    disagreements = _keys(help_text="Papers that both drafts changed.")
+    overloads = _keys(help_text="Reviewers whom the merge would overload.")
+
+
+class MergeSerializer(serializers.Serializer[Any]):
+    versions = serializers.ListField(child=serializers.IntegerField(), min_length=2, max_length=2)
+    ours = _keys(default=list, help_text="Papers to leave as they are in the target.")
+    theirs = _keys(default=list, help_text="Disagreements on which to take the source's panel.")
+    accept = _keys(default=list, help_text="Reviewers whose overload is accepted.")
+
+
+class PublishedSerializer(serializers.Serializer[Any]):
+    published = serializers.IntegerField(
+        allow_null=True, help_text="The frozen draft; null until all have approved."
+    )
+
+
+def _difference(comparison: Comparison) -> dict[str, Any]:
+    before, after = comparison.before, comparison.after
+
+    def keys(pairs: Pairs) -> list[list[str]]:
+        return [[after.conference.papers[p].id, after.conference.reviewers[r].id] for p, r in pairs]
+
+    return {
+        "added": keys(after.assigned.without(before.assigned)),
+        "removed": keys(before.assigned.without(after.assigned)),
+        "metrics_before": before.metrics.as_dict(),
+        "metrics_after": after.metrics.as_dict(),
+    }
+
+
+class Changes(ConferenceApi):
+    serializer_class = ChangeSerializer
+
+    @extend_schema(responses=ChangeSerializer(many=True))
+    def get(self, request: Request, draft_id: int) -> Response:
+        return self.paged(changes_of(self.access, draft_or_404(self.access, draft_id)))
+
+
+class Restore(ConferenceApi):
+    @extend_schema(request=VersionSerializer, responses=ChangedSerializer)
+    def post(self, request: Request, draft_id: int, version: int) -> Response:
+        draft, seen = draft_or_404(self.access, draft_id), self.validated(VersionSerializer)["version"]
+        return changed(self.access, draft, history.restore(self.access, draft, version, seen_version=seen))
+
+
+class Difference(ConferenceApi):
+    @extend_schema(responses=DifferenceSerializer)
+    def get(self, request: Request, draft_id: int, other_id: int) -> Response:
+        before, after = (board_of(self.access, draft_or_404(self.access, pk)) for pk in (other_id, draft_id))
+        return Response(_difference(Comparison(before, after)))
+
+
+class Forks(ConferenceApi):
+    @extend_schema(request=NameSerializer, responses={201: DraftSerializer})
+    def post(self, request: Request, draft_id: int) -> Response:
+        draft = fork(self.access, draft_or_404(self.access, draft_id), self.validated(NameSerializer)["name"])
+        return Response(DraftSerializer(draft).data, status.HTTP_201_CREATED)
+
+
+class Merge(ConferenceApi):
+    @extend_schema(responses=MergePlanSerializer)
+    def get(self, request: Request, draft_id: int, source_id: int) -> Response:
+        source, target = draft_or_404(self.access, source_id), draft_or_404(self.access, draft_id)
+        plan = merging.plan_merge(self.access, source, target, merging.Decisions({}))
+        roster, conference = plan.result.roster, plan.result.conference
+        return Response(
+            {
+                "versions": [source.version, target.version],
+                "disagreements": [
+                    conference.papers[at].id for at in roster.paper_positions(plan.disagreements).tolist()
+                ],
+                "overloads": [
+                    conference.reviewers[at].id
+                    for at in roster.reviewer_positions(list(plan.overloads)).tolist()
+                ],
+                **_difference(Comparison(board_of(self.access, target), plan.result)),
+            }
+        )
+
+    @extend_schema(request=MergeSerializer, responses=ChangedSerializer)
+    def post(self, request: Request, draft_id: int, source_id: int) -> Response:
+        source, target = draft_or_404(self.access, source_id), draft_or_404(self.access, draft_id)
+        given, papers = self.validated(MergeSerializer), dict(self.access.papers().values_list("key", "pk"))
+        decisions = merging.Decisions(
+            {papers[key]: choice for choice in merging.Choice for key in given[choice] if key in papers},
+            frozenset(self.access.reviewers().filter(key__in=given["accept"]).values_list("pk", flat=True)),
+        )
+        change = merging.merge(self.access, source, target, decisions, seen_versions=tuple(given["versions"]))
+        return changed(self.access, target, change)
+
+
+class Publish(ConferenceApi):
+    chairs_only = True
+
+    @extend_schema(request=VersionSerializer, responses=PublishedSerializer)
+    def post(self, request: Request, draft_id: int) -> Response:
+        draft, seen = draft_or_404(self.access, draft_id), self.validated(VersionSerializer)["version"]
+        frozen = publishing.publish(self.access, draft, seen_version=seen)
+        return Response({"published": frozen and frozen.pk})
+
+
+class Notes(ConferenceApi):
+    serializer_class = NoteSerializer
+
+    @extend_schema(responses=NoteSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        return self.paged(notes_of(self.access))
+
+    def post(self, request: Request) -> Response:
+        given = self.validated(NoteSerializer)
+        paper, about = get_object_or_404(self.access.papers(), **given["paper"]), given.get("reviewer", {})
+        reviewer = get_object_or_404(self.access.reviewers(), **about) if about.get("key") else None
+        note = add_note(self.access, paper, reviewer, given["text"])
+        return Response(NoteSerializer(note).data, status.HTTP_201_CREATED)
+
+
+_DRAFT = "drafts/<int:draft_id>/"
+urlpatterns = [
+    api_path(f"{_DRAFT}changes/", Changes, "changes"),
+    api_path(f"{_DRAFT}changes/<int:version>/restore/", Restore, "restore"),
+    api_path(f"{_DRAFT}difference-from/<int:other_id>/", Difference, "difference"),
+    api_path(f"{_DRAFT}forks/", Forks, "forks"),
+    api_path(f"{_DRAFT}merges/<int:source_id>/", Merge, "merge"),
+    api_path(f"{_DRAFT}publish/", Publish, "publish"),
+    api_path("notes/", Notes, "notes"),
+]

@@ -1,0 +1,121 @@
+import re
+from html import unescape
+
+import pytest
+
+from apps.assignment.drafts import states_at
+from apps.assignment.models import Draft, State
+from apps.conferences.services import declare_conflict
+from tests.drafts import OPTIMUM, edit, having
+from tests.web import paper, person
+
+
+def open_items(member, draft):
+    return {
+        name: count for name, _, count in member.get("assignment:queue", draft.pk).context["kinds"] if count
+    }
+
+
+def publish(member, draft):
+    draft.refresh_from_db()
+    return member.api.post(member.url("api:publish", draft.pk), {"version": draft.version})
+
+
+@pytest.mark.parametrize(
+    ("name", "spoiling"),
+    [
+        ("short", [("remove", 1, "ada")]),
+        ("unwilling", [("replace", 3, "cy", "eve"), ("unpin", 3, "eve")]),
+        ("no-expert", [("replace", 2, "bo", "eve"), ("unpin", 2, "eve")]),
+        ("overloaded", [("replace", 2, "bo", "ada")]),
+        (
+            "disappointed",
+            [("replace", 3, "cy", "di"), ("replace", 4, "di", "cy"), ("unpin", 3, "di"), ("unpin", 4, "cy")],
+        ),
+        ("conflict", []),
+    ],
+)
+def test_each_weak_spot_is_found_and_its_suggestion_mends_it(chair, draft, name, spoiling):
+    assert open_items(chair, draft) == {}
+    for step in spoiling:
+        edit(chair, draft, *step)
+    if name == "conflict":
+        declare_conflict(paper(1), person("ada"), "advisor")
+    item = chair.get("assignment:queue", draft.pk, show=name).context["items"][0]
+    chair.post("assignment:edit", draft.pk, edits=item["edits"], version=99)
+    assert name not in open_items(chair, draft)
+
+
+def test_a_checked_item_comes_back_when_its_pairs_change(chair, draft):
+    edit(chair, draft, "add", 2, "ada")
+    chair.post("assignment:check", draft.pk, "overloaded", subject=person("ada").pk, version=2)
+    assert "overloaded" not in open_items(chair, draft)
+    edit(chair, draft, "add", 3, "ada")
+    assert open_items(chair, draft)["overloaded"] == 1
+
+
+def test_each_bar_links_to_as_many_rows_as_it_counts(chair, draft):
+    edit(chair, draft, "replace", 3, "cy", "eve")
+    page = chair.get("assignment:overview", draft.pk).text
+    bars = re.findall(r'class="bar" href="(.*?)".*?class="number">(\d+)', page, re.S)
+    assert len(bars) == 2 + 5 + 5 + 2
+    for url, count in bars:
+        assert chair.client.get(unescape(url)).context["page"].paginator.count == int(count), url
+
+
+def test_a_swap_is_previewed_without_changing_anything(chair, draft):
+    swap = chair.get("assignment:swap", draft.pk, paper(1).pk, person("ada").pk, person("bo").pk)
+    [(*_, edits)] = swap.context["options"]
+    metrics = chair.get("assignment:preview", draft.pk, edits=edits).context["comparison"].metrics()
+    assert ("Median assignment quality", "100.0%", "83.3%") in metrics
+    assert having(draft) == OPTIMUM
+    chair.post("assignment:edit", draft.pk, edits=edits, version=1)
+    assert having(draft) == {("1", "bo"), ("2", "ada"), ("3", "cy"), ("4", "di")}
+
+
+def test_bulk_edits_and_handing_over(chair, draft):
+    def apply(preview):
+        chair.post("assignment:edit", draft.pk, edits=preview.context["edits"], version=99)
+
+    ticked = [paper(1).pk, paper(2).pk]
+    apply(chair.get("assignment:bulk", draft.pk, action="pin", paper=ticked))
+    assert having(draft, State.PINNED) == {("1", "ada"), ("2", "bo")}
+    assert (
+        "has a conflict"
+        in chair.get("assignment:bulk", draft.pk, action="add", paper=ticked, reviewer="lake").text
+    )
+    apply(chair.get("assignment:hand_over", draft.pk, person("ada").pk))
+    assert having(draft) == OPTIMUM - {("1", "ada")} | {("1", "eve")}
+
+
+def test_history_undoes_any_change_and_restores_any_point(chair, draft):
+    for step in [("remove", 1, "ada"), ("replace", 3, "cy", "eve"), ("remove", 4, "di")]:
+        edit(chair, draft, *step)
+    chair.post("assignment:undo", draft.pk, 2)
+    assert having(draft) == {("1", "ada"), ("2", "bo"), ("3", "eve")}
+    assert "Paper 3: Eve Stone added." in chair.get("assignment:history", draft.pk).text
+    comparison = chair.get("assignment:compare", draft.pk, a=f"{draft.pk}.1").context["comparison"]
+    assert (comparison.added, comparison.removed) == (1, 2)
+    assert "Nothing was changed" in chair.post("assignment:restore", draft.pk, 2, version=3).text
+    chair.post("assignment:restore", draft.pk, 2, version=5)
+    assert states_at(draft, 99) == states_at(draft, 2)
+
+
+def test_publishing_freezes_a_version_and_later_changes_show_against_it(chair, draft):
+    frozen = Draft.objects.get(pk=publish(chair, draft).json()["published"])
+    assert "frozen" in edit(chair, frozen, "remove", 1, "ada")
+    assert "2 pairs differ from the published version" in edit(chair, draft, "replace", 1, "ada", "eve")
+    assert having(frozen) == OPTIMUM
+
+
+def test_an_overload_through_a_hidden_paper_shows_only_to_others_and_blocks_publishing(chair, draft):
+    cy = chair.invite("cy@example.org")
+    edit(cy, draft, "remove", 3, "cy")
+    assert "overloaded" not in edit(cy, draft, "add", 3, "bo").split("<main")[1].replace(
+        "show=overloaded", ""
+    )
+    assert publish(cy, draft).json() == {"published": None}
+    assert open_items(chair, draft)["overloaded"] == 1
+    assert publish(chair, draft).status_code == 409
+    edit(chair, draft, "replace", 2, "bo", "eve")
+    assert publish(chair, draft).json()["published"]

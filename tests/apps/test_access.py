@@ -1,0 +1,118 @@
+"""Walks every route. A route outside a conference must state its rule here."""
+
+import re
+from urllib.parse import urlsplit
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+from rest_framework.test import APIClient
+
+from apps.accounts.models import User
+from apps.assignment.drafts import fork
+from apps.assignment.notes import add_note
+from apps.bidding.models import Bid
+from apps.conferences.services import create_conference, touch
+from tests.drafts import edit
+from tests.web import Member, paper, person
+
+OPEN_TO_ANYONE = {"accounts:setup", "accounts:sign_in", "accounts:link", "accounts:sign_out", "api:schema"}
+ANY_ACCOUNT = {
+    "accounts:account",
+    "accounts:password",
+    "accounts:revoke_token",
+    "conferences:list",
+    "api:conferences",
+}
+BY_TOKEN_IN_THE_ADDRESS = {"conferences:join"}
+
+
+def routes(resolver=None, prefix=""):
+    """Each route's name and the names of its parameters."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        if isinstance(entry, URLResolver):
+            yield from routes(entry, f"{entry.namespace}:" if entry.namespace else prefix)
+        else:
+            yield prefix + entry.name, list(entry.pattern.converters)
+
+
+def conference_routes():
+    return [(name, parameters) for name, parameters in routes() if "slug" in parameters]
+
+
+def address(name, parameters, **values):
+    return reverse(name, kwargs={parameter: values.get(parameter, 1) for parameter in parameters})
+
+
+def test_every_route_has_a_rule():
+    outside = {name for name, parameters in routes() if "slug" not in parameters}
+    assert outside == OPEN_TO_ANYONE | ANY_ACCOUNT | BY_TOKEN_IN_THE_ADDRESS
+
+
+def test_nobody_gets_into_a_conference_that_they_are_not_in(chair, draft):
+    stranger = User.objects.create(email="stranger@example.org", name="Stranger")
+    outsider = Member(create_conference(name="Elsewhere", by=stranger), stranger)
+    for name, parameters in routes():
+        url = address(name, parameters, slug=chair.conference.slug, draft_id=draft.pk, paper_id=paper(1).pk)
+        is_api = name.startswith("api:")
+        for method in ("get", "post"):
+            if name in ANY_ACCOUNT or "slug" in parameters:
+                reply = getattr(APIClient() if is_api else Client(), method)(url)
+                assert reply.status_code == 401 if is_api else urlsplit(reply.url).path == "/sign-in/", name
+            if "slug" in parameters:
+                assert getattr(outsider.api if is_api else outsider.client, method)(url).status_code == 404, (
+                    name
+                )
+
+
+def everything_seen_by(member, **values):
+    seen = {}
+    for name, parameters in conference_routes():
+        with transaction.atomic():
+            client = member.api if name.startswith("api:") else member.client
+            reply = client.get(address(name, parameters, slug=member.conference.slug, **values))
+        assert reply.status_code < 500
+        body = b"".join(reply) if reply.streaming else reply.content
+        seen[name] = reply.status_code, body.decode(errors="replace")
+    return seen
+
+
+@pytest.mark.parametrize(
+    "member",
+    [("cy@example.org", "chair"), ("track@example.org", "track_chair", ["Applied"])],
+    ids=["conflict", "track"],
+)
+def test_nothing_that_a_member_sees_depends_on_a_paper_hidden_from_them(chair, draft, member):
+    blind, hidden = chair.invite(*member), paper(2)
+    part = fork(chair.access, draft, "Part")
+    values = {"draft_id": draft.pk, "source_id": part.pk, "other_id": part.pk, "file_format": "csv"}
+    values |= {"paper_id": paper(4).pk, "reviewer_id": person("bo").pk}
+
+    def views():
+        seen = everything_seen_by(blind, **values)
+        # Left out: secrets of the session, the time, and the count of versions, which names nothing.
+        noise = r'value="\w{64}"|[\d\xa0\w]* ?(second|minute)s? ago|\bnow\b|"updated_at":"[^"]*"'
+        return {name: (status, re.sub(noise, "", text)) for name, (status, text) in seen.items()}
+
+    def with_hidden_paper_given_to(name, level):
+        with transaction.atomic():
+            for each in (part, draft):
+                edit(chair, each, "replace", 2, "bo", name)
+            add_note(chair.access, hidden, person(name), f"{name} is ideal")
+            Bid.objects.filter(paper=hidden).update(level=level)
+            touch(chair.conference)
+            seen = views()
+            transaction.set_rollback(True)
+        return seen
+
+    first, second = with_hidden_paper_given_to("ada", 3), with_hidden_paper_given_to("eve", 0)
+    assert sum(status == 200 for status, _ in first.values()) > 25
+    for name in first:
+        assert first[name] == second[name], name
+        assert hidden.title not in first[name][1], name
+
+    about_it = everything_seen_by(blind, **values | {"paper_id": hidden.pk})
+    for name, parameters in conference_routes():
+        if "paper_id" in parameters:
+            assert about_it[name][0] in (403, 404, 405), name

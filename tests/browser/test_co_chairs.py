@@ -1,0 +1,110 @@
+"""Two chairs in the demo conference, each test on a fork of its own."""
+
+import re
+
+from playwright.sync_api import expect
+
+
+def open_fork(page, name):
+    page.get_by_role("link", name="Imaginary Data Conference").click()
+    home = page.url
+    page.goto(f"{home}drafts/1/share/")
+    page.get_by_label("Name of the fork").fill(name)
+    page.get_by_role("button", name="Fork").click()
+    expect(page.get_by_role("heading", name=name)).to_be_visible()
+    return home, page.url
+
+
+def join(open_page, chair, home, email):
+    chair.goto(f"{home}team/")
+    chair.get_by_label("Email", exact=True).fill(email)
+    chair.get_by_role("button", name="Create an invitation link").click()
+    page = open_page(chair.locator(".secret").inner_text())
+    page.get_by_label("Name").fill("Kim Cochair")
+    for label in ("Password", "Password confirmation"):
+        page.get_by_label(label, exact=True).fill("correct-socks")
+    page.get_by_role("button", name="Join").click()
+    page.wait_for_url(home)
+    return page
+
+
+def replace_first(page, alternative):
+    """Replace the paper's first reviewer, and return the newcomer's name."""
+    page.get_by_role("link", name="Replace").first.click()
+    row = page.locator("#alternatives tbody tr").nth(alternative)
+    expect(row.get_by_role("button", name="Choose")).to_be_visible()
+    name = row.get_by_role("link").first.inner_text()
+    row.get_by_role("button", name="Choose").click()
+    expect(page.locator("#panel")).to_contain_text(name)
+    return name
+
+
+def test_two_chairs_edit_one_draft(demo_server, open_page):
+    first = open_page(demo_server.link)
+    home, draft = open_fork(first, "Together")
+    second = join(open_page, first, home, "kim@together.example")
+    for page in (first, second):
+        page.goto(f"{draft}papers/5/")
+    newcomer = replace_first(first, 0)
+    expect(second.locator("#panel")).to_contain_text(newcomer, timeout=15_000)
+
+    second.get_by_text("Add a note").click()
+    second.get_by_label("Note", exact=True).fill("Half a thought")
+    first.locator("#panel").get_by_role("button", name="Unpin").click()
+    expect(second.get_by_text("Someone has changed this draft")).to_be_visible()
+    expect(second.get_by_label("Note", exact=True)).to_have_value("Half a thought")
+    second.locator("#panel").get_by_role("button", name="Remove").first.click()
+    expect(second.get_by_role("alert")).to_contain_text(f"first: {newcomer} was unpinned")
+    expect(second.locator("#panel tbody tr")).to_have_count(3)
+
+    second.keyboard.press("j")
+    expect(second.get_by_role("heading", name=re.compile("^Paper 6"))).to_be_visible()
+
+
+def test_a_merge_with_a_disagreement(demo_server, open_page):
+    page = open_page(demo_server.link)
+    _, main = open_fork(page, "Main line")
+    page.goto(f"{main}share/")
+    page.get_by_role("button", name="Fork").click()
+    expect(page.get_by_role("status")).to_contain_text("This is your fork")
+    part, chosen = page.url, {}
+    for alternative, draft in enumerate([main, part]):
+        page.goto(f"{draft}papers/7/")
+        chosen[draft] = replace_first(page, alternative)
+
+    page.get_by_role("link", name="Share").click()
+    page.get_by_role("link", name="Merge back into Main line").click()
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("Decisions still to make: 1")
+    page.locator("#disagreements").get_by_text(chosen[part]).click()
+    page.get_by_role("button", name="Update the preview").click()
+    expect(page.locator("#differences")).to_contain_text(f"{chosen[part]} added")
+    for overload in page.get_by_label("Accept the overload").all():
+        overload.check()
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_role("status")).to_contain_text("Merged.")
+    page.goto(f"{main}papers/7/")
+    expect(page.locator("#panel")).to_contain_text(chosen[part])
+    expect(page.locator("#panel")).not_to_contain_text(chosen[main])
+
+
+def test_a_conflicted_chair_cannot_find_their_papers_reviewers(demo_server, open_page):
+    chair = open_page(demo_server.link)
+    home, draft = open_fork(chair, "Blind")
+    blind = join(open_page, chair, home, "kim@blind.example")
+    chair.goto(f"{draft}papers/1/")
+    reviewer = demo_server.address.rstrip("/") + chair.locator("#panel a").first.get_attribute("href")
+    blind.goto(reviewer)
+    load = blind.locator("#papers tbody tr").count()
+
+    blind.goto(f"{home}papers/")
+    blind.on("dialog", lambda dialog: dialog.accept())
+    blind.get_by_role("button", name="I have a conflict").first.click()
+    expect(blind.get_by_role("status")).to_contain_text("Paper 1 is now hidden")
+    assert blind.goto(f"{draft}papers/1/").status == 404
+    blind.goto(reviewer)
+    expect(blind.locator("#papers tbody tr")).to_have_count(load - 1)
+    expect(blind.get_by_text(f"Load {load - 1} /")).to_be_visible()
+    blind.goto(f"{draft}share/")
+    blind.get_by_role("button", name="Publish").click()
+    expect(blind.get_by_role("alert")).to_contain_text("once a chair who can see your hidden papers")

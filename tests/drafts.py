@@ -1,0 +1,22 @@
+"""Editing and reading drafts of the conference `SMALL`, by paper number and first name."""
+
+from apps.assignment.models import State
+from tests.web import paper, person
+
+OPTIMUM = {("1", "ada"), ("2", "bo"), ("3", "cy"), ("4", "di")}
+
+
+def having(draft, flag=State.ASSIGNED):
+    rows = draft.pairs.values_list("paper__key", "reviewer__key", "state")
+    return {(key, email.split("@")[0]) for key, email, state in rows if state & flag}
+
+
+def edit(member, draft, action, key, name, other=None, version=None):
+    draft.refresh_from_db()
+    ids = [paper(key).pk, *(person(each).pk for each in (name, other) if each)]
+    return member.post(
+        "assignment:edit",
+        draft.pk,
+        edits=".".join(map(str, [action, *ids])),
+        version=draft.version if version is None else version,
+    ).text
