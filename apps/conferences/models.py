@@ -107,15 +107,16 @@ class Conflict(ConferenceRow):
 
     AUTHOR, IMPORTED, DECLARED = "author", "imported", "declared"
 
-    paper = models.ForeignKey(Paper, models.CASCADE, related_name="conflicts")
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="conflicts", db_index=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="conflicts")
     kind = models.CharField(max_length=20)
     reason = models.TextField(help_text="It can name authors, so only chairs may see it.")
     possible = models.BooleanField(db_default=False, help_text="Detected, on evidence that may mislead.")
     dismissed_at = models.DateTimeField(null=True)
-    dismissed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    dismissed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
 
     class Meta:
+        # There can be two million rows, so each index counts. The constraint's own serves look-ups by paper.
         constraints = [
             models.UniqueConstraint(fields=["paper", "person", "kind"], name="one_conflict_per_kind")
         ]

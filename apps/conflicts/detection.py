@@ -6,7 +6,7 @@ from datetime import date
 from itertools import islice
 from typing import TypeVar
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Q
 from django.utils import timezone
 from filelock import FileLock
@@ -20,10 +20,11 @@ from apps.conflicts.kinds import DETECTED, STORED_AS
 from apps.conflicts.models import Detection
 from apps.conflicts.selectors import detection_of, inputs_fingerprint
 from apps.profiles.models import Publication
+from chairside._collector import collector_paused
 from chairside._progress import Progress, portion, silent
 from chairside.conflicts import Findings, detect_conflicts
 
-_ROWS_PER_TRANSACTION = 30_000
+_ROWS_PER_TRANSACTION = 100_000
 _COLUMNS = ["paper_id", "person_id", "kind", "reason", "possible"]
 _REFRESH = (
     "ON CONFLICT (paper_id, person_id, kind) DO UPDATE SET reason = excluded.reason, "
@@ -34,6 +35,7 @@ _Item = TypeVar("_Item")
 _Row = tuple[int, int, str, str, bool]
 
 
+@collector_paused()
 def run_detection(conference: Conference, on_progress: Progress = silent) -> None:
     """Add what is found and remove what no longer holds. Dismissed findings stay as they are."""
     conference.folder.mkdir(parents=True, exist_ok=True)
@@ -94,6 +96,9 @@ def _store(
         for pk, paper, person, kind, reason, possible in stored.values_list("pk", *_COLUMNS).iterator(20_000)
     }
     done = 0
+    if connection.vendor == "sqlite":
+        # Every batch writes all over the index by person, which the default 2 MB cannot hold.
+        connection.cursor().execute("PRAGMA cache_size = -131072")
 
     def changed_rows() -> Iterator[_Row]:
         nonlocal done

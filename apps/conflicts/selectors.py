@@ -27,7 +27,6 @@ VIEWS = {
     DISMISSED: View("Dismissed", ~_IN_FORCE),
     "all": View("All in force", _IN_FORCE),
 }
-_SEARCHED = ["paper__title", "person__key", "person__name", "reason"]
 
 _counts: RecentValues[Counter[str]] = RecentValues(8)
 
@@ -40,9 +39,12 @@ def conflicts_of(access: Access) -> QuerySet[Conflict]:
 def matching_conflicts(access: Access, view: str, words: list[str]) -> QuerySet[Conflict]:
     rows = conflicts_of(access).filter(VIEWS[view].rows)
     for word in words:
-        # A number is a paper's id, not a part of some year or address.
-        fields = [] if word.isdecimal() else [(f"{field}__icontains", word) for field in _SEARCHED]
-        rows = rows.filter(Q(*fields, ("paper__key__iexact", word), _connector=Q.OR))
+        if word.isdecimal():  # a paper's id, not a part of some year or address
+            rows = rows.filter(paper__in=Paper.objects.filter(key=word))
+        else:
+            papers = Paper.objects.filter(Q(key__iexact=word) | Q(title__icontains=word))
+            people = Person.objects.filter(Q(key__icontains=word) | Q(name__icontains=word))
+            rows = rows.filter(Q(paper__in=papers) | Q(person__in=people) | Q(reason__icontains=word))
     return rows
 
 
@@ -50,13 +52,11 @@ def conflict_counts(access: Access) -> Counter[str]:
     """How many rows each of `VIEWS` has."""
 
     def count() -> Counter[str]:
-        counts = Counter({DISMISSED: conflicts_of(access).filter(~_IN_FORCE).count()})
-        for kind, possible, rows in access.conflicts().values_list("kind", "possible").annotate(Count("pk")):
-            counts.update({kind: rows, "all": rows, "detected": rows * (kind in DETECTED)})
-            counts["possible"] += rows * possible
-        return counts
+        totals = {f"of_{name}": Count("pk", filter=view.rows) for name, view in VIEWS.items()}
+        counted = conflicts_of(access).aggregate(**totals)
+        return Counter({name: counted[f"of_{name}"] for name in VIEWS})
 
-    return _counts.get((access.conference.revision, access.hidden_paper_ids), count)
+    return _counts.get((access.conference.roster_revision, access.hidden_paper_ids), count)
 
 
 def detection_of(conference: Conference) -> Detection:

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from chairside._collector import collector_paused
 from chairside._conference import Conference
 from chairside._wording import counted
 from chairside.cli._io import FILE, input_paths, read_input, say, show_progress, write_outputs
@@ -23,6 +24,7 @@ from chairside.formats._files import InputFile
 @click.option(
     "--years", type=click.IntRange(0, 100), default=Rules.years, help="How far back co-authorship counts."
 )
+@collector_paused()
 def conflicts(
     paths: tuple[Path, ...], out: Path, aliases: Path | None, ignore: tuple[str, ...], years: int
 ) -> None:

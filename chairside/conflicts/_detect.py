@@ -5,6 +5,7 @@ from datetime import date
 from textwrap import shorten
 from typing import NamedTuple
 
+from chairside._collector import collector_paused
 from chairside._conference import Conference, Publication
 from chairside._names import match_names
 from chairside._pairs import Pairs
@@ -18,6 +19,7 @@ from chairside.conflicts._rules import Rules
 _CONSORTIUM = 30  # among more authors than this, two need not know each other
 
 
+@collector_paused()
 def detect_conflicts(
     conference: Conference, rules: Rules | None = None, *, on_progress: Progress = silent
 ) -> Findings:
@@ -178,7 +180,7 @@ class _Detector:
                 latest.setdefault((publication.reviewer, name), publication)
         for (at, name), publication in latest.items():
             owner = self.reviewers.members[at]
-            if match_names(name, owner.name):
+            if name == owner.name or match_names(name, owner.name):
                 continue
             authors = self.authors.find(name)
             reviewers = self.reviewers.find(name) if at in self.own_papers else {}
