@@ -83,6 +83,8 @@ FORM_RENDERER = "config.form_renderer.FormRenderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 TIME_ZONE = env.str("CHAIRSIDE_TIME_ZONE", "UTC")
 
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
+
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True

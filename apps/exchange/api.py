@@ -1,38 +1,172 @@
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import Http404
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
+from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.assignment.selectors import draft_or_404
 from apps.conferences.api_base import ConferenceApi, api_path
-from apps.exchange.exporting import assignment_file
-from apps.exchange.tasks import start_import
+from apps.conflicts.tasks import start_detection
+from apps.exchange import exporting, merging, uploads
+from apps.exchange.export_views import as_response
+from apps.exchange.exporting import Delivery
+from apps.exchange.models import Import
+from apps.exchange.pair_lists import PAIR_LISTS, pair_list
+from apps.exchange.tasks import start_import, start_preview
 from apps.jobs.api import JobSerializer, accepted
+from chairside import Role
+
+_ROLES = [role.value for role in Role]
+
+
+class ApplySerializer(serializers.Serializer[Any]):
+    withdraw_unlisted = serializers.BooleanField(
+        default=False, help_text="Papers that the files' list lacks."
+    )
+    drop_bids = serializers.BooleanField(
+        default=False, help_text="Imported bids that the files no longer have."
+    )
+
+
+class UploadSerializer(ApplySerializer):
+    files = serializers.ListField(child=serializers.FileField(allow_empty_file=True), min_length=1)
+    skip_unknown = serializers.BooleanField(default=False, help_text="Leave out rows with unknown ids.")
+    preview = serializers.BooleanField(
+        default=False, help_text="Only read the files; the job's result names the import."
+    )
+
+
+class FileSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField()
+    kind = serializers.CharField()
+    rows = serializers.IntegerField()
+
+
+class FaultSerializer(serializers.Serializer[Any]):
+    file = serializers.CharField()
+    row = serializers.IntegerField(allow_null=True)
+    cause = serializers.CharField()
+
+
+class EffectSerializer(serializers.Serializer[Any]):
+    verb = serializers.CharField()
+    noun = serializers.CharField()
+    count = serializers.IntegerField()
+
+
+class PreviewSerializer(serializers.Serializer[Any]):
+    files = FileSerializer(many=True)
+    faults = FaultSerializer(many=True)
+    notes = FaultSerializer(many=True)
+    changes = EffectSerializer(many=True)
+    kept = EffectSerializer(many=True)
 
 
 class ImportSerializer(serializers.Serializer[Any]):
-    files = serializers.ListField(child=serializers.FileField(), min_length=1)
+    id = serializers.IntegerField()
+    applied_at = serializers.DateTimeField(allow_null=True)
+    preview = PreviewSerializer(allow_null=True)
 
 
 class Imports(ConferenceApi):
     chairs_only = True
 
-    @extend_schema(request={"multipart/form-data": ImportSerializer}, responses={202: JobSerializer})
+    @extend_schema(request={"multipart/form-data": UploadSerializer}, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
-        return accepted(start_import(self.access, self.validated(ImportSerializer)["files"]))
+        given = self.validated(UploadSerializer)
+        record = uploads.new_import(self.access, given.pop("files"))
+        record.skip_unknown = given.pop("skip_unknown")
+        if given.pop("preview"):
+            return accepted(start_preview(self.access, record))
+        return accepted(start_import(self.access, record, **given))
+
+
+class OneImport(ConferenceApi):
+    chairs_only = True
+
+    def _record(self, import_id: int) -> Import:
+        return get_object_or_404(uploads.own_imports(self.access), pk=import_id)
+
+    @extend_schema(responses=ImportSerializer)
+    def get(self, request: Request, import_id: int) -> Response:
+        return Response(ImportSerializer(self._record(import_id)).data)
+
+    @extend_schema(
+        operation_id="conferences_imports_apply", request=ApplySerializer, responses={202: JobSerializer}
+    )
+    def post(self, request: Request, import_id: int) -> Response:
+        """Apply a previewed import."""
+        uploads.require_idle(record := self._record(import_id))
+        return accepted(start_import(self.access, record, **self.validated(ApplySerializer)))
+
+
+class PeopleMergeSerializer(serializers.Serializer[Any]):
+    keep = serializers.CharField(help_text="An id or address.")
+    other = serializers.CharField(help_text="An id or address of the entry that goes.")
+
+
+class MergePeople(ConferenceApi):
+    chairs_only = True
+
+    @extend_schema(request=PeopleMergeSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        given = self.validated(PeopleMergeSerializer)
+        merging.merge_people(
+            self.access, merging.find_person(given["keep"]), merging.find_person(given["other"])
+        )
+        start_detection(self.access)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class RoleSerializer(serializers.Serializer[Any]):
+    role = serializers.ChoiceField(_ROLES, required=False)
+
+
+class DeliverySerializer(serializers.Serializer[Any]):
+    role = serializers.ChoiceField(_ROLES, default=Role.REVIEWER.value)
+    changes = serializers.BooleanField(default=False, help_text="Only those since the last recorded export.")
 
 
 class Export(ConferenceApi):
+    @extend_schema(parameters=[RoleSerializer], responses=OpenApiTypes.BINARY)
+    def get(self, request: Request, draft_id: int, file_format: str) -> HttpResponseBase:
+        """The whole assignment as csv, cmt, easychair, hotcrp, openreview or xlsx. Nothing is recorded."""
+        draft, query = draft_or_404(self.access, draft_id), RoleSerializer(data=request.query_params)
+        if file_format == "xlsx":
+            return as_response(exporting.workbook(self.access, draft))
+        query.is_valid(raise_exception=True)
+        role = query.validated_data.get("role")
+        return as_response(Delivery(self.access, draft, file_format, role and Role(role)).download())
+
+    @extend_schema(request=DeliverySerializer, responses=OpenApiTypes.BINARY)
+    def post(self, request: Request, draft_id: int, file_format: str) -> HttpResponseBase:
+        """One role's pairs or their changes, recorded as the last export."""
+        given = self.validated(DeliverySerializer)
+        delivery = Delivery(
+            self.access, draft_or_404(self.access, draft_id), file_format, Role(given["role"])
+        )
+        last = delivery.history.values_list("pk", flat=True).first()
+        return as_response(delivery.send(last if given["changes"] else None))
+
+
+class Downloads(ConferenceApi):
     @extend_schema(responses=OpenApiTypes.BINARY)
-    def get(self, request: Request, draft_id: int, file_format: str) -> HttpResponse:
-        return assignment_file(self.access, draft_or_404(self.access, draft_id), file_format)
+    def get(self, request: Request, name: str, file_format: str) -> HttpResponseBase:
+        """Bids or conflicts as csv, hotcrp or openreview."""
+        if name not in PAIR_LISTS:
+            raise Http404
+        return as_response(pair_list(self.access, name, file_format))
 
 
 urlpatterns = [
     api_path("imports/", Imports, "imports"),
+    api_path("imports/<int:import_id>/", OneImport, "import"),
+    api_path("reviewers/merge/", MergePeople, "merge_people"),
     api_path("drafts/<int:draft_id>/export/<slug:file_format>/", Export, "export"),
+    api_path("downloads/<slug:name>/<slug:file_format>/", Downloads, "downloads"),
 ]

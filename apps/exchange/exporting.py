@@ -1,21 +1,182 @@
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
+"""A draft as the files that a conference system takes, whole or as changes, and the check before that."""
+
+import io
+import zipfile
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from django.db.models import QuerySet
 from django.utils.text import slugify
 
-from apps.assignment.board import board_of
+from apps.assignment.board import Board, board_of
 from apps.assignment.models import Draft
-from apps.conferences.access import Access, Refused
-from chairside.formats import write_assignment
+from apps.conferences.access import Access, Refused, blocking_conflicts
+from apps.conferences.models import Paper
+from apps.exchange.models import Export, Import
+from chairside import Role
+from chairside._wording import counted
+from chairside.formats._csv import write_csv
+from chairside.formats._export import SYSTEMS, Seat, system_of
+from chairside.formats._workbook import write_workbook
 
-_FILE_TYPES = {"csv": ("csv", "text/csv; charset=utf-8"), "cmt": ("xml", "application/xml")}
+ROLE_NAMES = {Role.REVIEWER: "reviewers", Role.SENIOR: "senior reviewers"}
 
 
-def assignment_file(access: Access, draft: Draft, file_format: str) -> HttpResponse:
+@dataclass(frozen=True)
+class Download:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Check:
+    """`show` names the draft's filter that has these rows, on the page `url_name`."""
+
+    title: str
+    url_name: str
+    show: str
+    lines: list[str]
+
+
+def checks(board: Board) -> list[Check]:
+    papers, people = board.conference.papers, board.conference.reviewers
+    names = [person.name or person.id for person in people]
+    return [
+        Check(
+            "Assigned pairs with a conflict",
+            "assignment:papers",
+            "conflict",
+            [f"{names[r]} has a conflict with paper {papers[p].id}." for p, r in board.conflicted],
+        ),
+        Check(
+            "Papers with too few reviewers",
+            "assignment:papers",
+            "short",
+            [_shortage(board, p) for p in np.flatnonzero(board.short).tolist()],
+        ),
+        Check(
+            "Overloaded reviewers",
+            "assignment:reviewers",
+            "overloaded",
+            [
+                f"{names[r]} has {counted(board.loads[r], 'paper')} and a maximum of {board.bounds.high[r]}."
+                for r in np.flatnonzero(board.overloaded).tolist()
+            ],
+        ),
+    ]
+
+
+def _shortage(board: Board, paper: int) -> str:
+    size, demand = board.panel_sizes[paper], board.demands[paper]
+    lack = f"needs {demand}" if size < demand else "lacks one of a role that it needs"
+    return f"Paper {board.conference.papers[paper].id} has {counted(size, 'reviewer')} and {lack}."
+
+
+def likeliest_format() -> str:
+    """That of the last export, or else of the system that the files came from."""
+    if last := Export.objects.order_by("pk").values_list("format", flat=True).last():
+        return last
+    imported = (
+        Import.objects.exclude(applied_at=None).order_by("-pk").values_list("preview__files", flat=True)
+    )
+    kinds = (file["kind"] for files in imported for file in files)
+    return next(
+        (name for kind in kinds for name, system in SYSTEMS.items() if kind.startswith(system.name)), "cmt"
+    )
+
+
+class Delivery:
+    """One role's pairs of a draft for one system. With no role, all pairs, and no record is kept."""
+
+    def __init__(self, access: Access, draft: Draft, file_format: str, role: Role | None) -> None:
+        self.access, self.draft, self.format, self.role = access, draft, file_format, role
+        self.system, self.board = system_of(file_format), board_of(access, draft)
+        self.role_name = ROLE_NAMES[role] if role else ""
+
+    @cached_property
+    def seats(self) -> list[Seat]:
+        pairs = [pair for pair in self.board.assigned_pairs() if self.role in (None, pair.role)]
+        return self.system.assigned_seats(self.board.conference, pairs)
+
+    @property
+    def history(self) -> QuerySet[Export]:
+        return Export.objects.filter(format=self.format, role=self.role or "").order_by("-pk")
+
+    @cached_property
+    def _hidden_keys(self) -> set[str]:
+        """Withdrawn papers count too, since an earlier export has their reviewers."""
+        member = self.access.membership
+        hidden = Paper.objects.filter(
+            pk__in=blocking_conflicts().filter(person=member.person_id).values("paper")
+        )
+        if not self.access.is_chair:
+            hidden |= Paper.objects.exclude(track__in=member.tracks)
+        return set(hidden.values_list("key", flat=True))
+
+    def changes(self, since: Export) -> tuple[list[Seat], list[Seat]]:
+        """The added and the removed pairs."""
+        before = [
+            Seat(paper, reviewer, Role(since.role))
+            for paper, reviewer in since.pairs
+            if paper not in self._hidden_keys
+        ]
+        was, now = set(before), set(self.seats)
+        return [seat for seat in self.seats if seat not in was], [seat for seat in before if seat not in now]
+
+    def download(self, since: Export | None = None) -> Download:
+        if len(self.board.conflicted):
+            raise Refused("This draft holds conflicted pairs. Remove them, or solve again, before exporting.")
+        if self.format == "cmt" and len({seat.role for seat in self.seats}) > 1:
+            raise Refused("CMT takes one role at a time. Choose reviewer or senior.")
+        stem = slugify(f"{self.draft.name[:60]} {self.role_name} {'changes' if since else 'assignment'}")
+        if since is None:
+            return Download(stem + self.system.suffix, self.system.assignment(self.seats))
+        added, removed = self.changes(since)
+        if self.system.changes:
+            return Download(stem + self.system.suffix, self.system.changes(added, removed))
+        upload = Download(stem + self.system.suffix, self.system.assignment(added))
+        return self._with_removals(upload, stem, removed) if removed else upload
+
+    def _with_removals(self, upload: Download, stem: str, removed: list[Seat]) -> Download:
+        names = {self.system.reviewer_id(person): person.name for person in self.board.conference.reviewers}
+        rows = ((seat.paper, seat.reviewer, names.get(seat.reviewer, "")) for seat in removed)
+        stream = io.BytesIO()
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(upload.name, upload.content)
+            archive.writestr("remove-by-hand.csv", write_csv(["paper", "reviewer", "name"], rows))
+        return Download(f"{stem}.zip", stream.getvalue())
+
+    def send(self, since_id: int | None) -> Download:
+        """The file, whole or as the changes since an earlier export, which becomes the last export."""
+        since = None if since_id is None else self.history.filter(pk=since_id).first()
+        if since_id is not None and since is None:
+            raise Refused("There is no such earlier export.")
+        download = self.download(since)
+        self._record()
+        return download
+
+    def _record(self) -> None:
+        """Remember what the system now has. For papers hidden from this user, that is what it had before."""
+        last = self.history.first()
+        pairs = [pair for pair in last.pairs if pair[0] in self._hidden_keys] if last else []
+        pairs += [[seat.paper, seat.reviewer] for seat in self.seats]
+        if last and sorted(last.pairs) == sorted(pairs):
+            self.history.filter(pk=last.pk).update(draft_name=self.draft.name, version=self.draft.version)
+        elif self.role:
+            Export.objects.create(
+                conference=self.access.conference,
+                format=self.format,
+                role=self.role,
+                draft_name=self.draft.name,
+                version=self.draft.version,
+                pairs=pairs,
+                created_by=self.access.user,
+            )
+
+
+def workbook(access: Access, draft: Draft) -> Download:
     board = board_of(access, draft)
-    if len(board.conflicted):
-        raise Refused("This draft holds conflicted pairs. Remove them, or solve again, before exporting.")
-    content = write_assignment(board.conference, board.assigned_pairs(), file_format)
-    suffix, content_type = _FILE_TYPES[file_format]
-    name = f"assignment-{slugify(draft.name)}.{suffix}"
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+    problems = [line for check in checks(board) for line in check.lines]
+    content = write_workbook(board.conference, board.assigned_pairs(), problems)
+    return Download(f"{slugify(draft.name[:60]) or 'assignment'}.xlsx", content)

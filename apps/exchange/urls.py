@@ -1,11 +1,18 @@
 from apps.conferences.access import chair_path, member_path
-from apps.exchange import partial_views, views
+from apps.exchange import export_views, import_views, merge_views, partial_views
 
 app_name = "exchange"
 urlpatterns = [
+    chair_path("import/", import_views.upload, "upload"),
+    chair_path("import/<int:import_id>/", import_views.preview, "preview"),
+    chair_path("import/<int:import_id>/map/", import_views.map_table, "map"),
+    chair_path("import/mappings/<int:mapping_id>/forget/", import_views.forget_mapping, "forget_mapping"),
+    chair_path("reviewers/merge/", merge_views.merge, "merge"),
+    member_path("downloads/", export_views.downloads, "downloads"),
+    member_path("downloads/<slug:name>/<slug:file_format>/", export_views.download_list, "download_list"),
+    member_path("drafts/<int:draft_id>/export/", export_views.export, "export"),
+    member_path("drafts/<int:draft_id>/export/download/", export_views.download, "download"),
+    member_path("drafts/<int:draft_id>/export/workbook/", export_views.workbook, "workbook"),
     member_path("drafts/<int:draft_id>/partial/", partial_views.download, "write_partial"),
     member_path("drafts/partial/", partial_views.upload, "read_partial"),
-    chair_path("import/", views.upload, "upload"),
-    member_path("drafts/<int:draft_id>/export/", views.export, "export"),
-    member_path("drafts/<int:draft_id>/export/<slug:file_format>/", views.download, "download"),
 ]

@@ -192,7 +192,7 @@ SYSTEMS = {
 ASSIGNMENT_FORMATS = tuple(SYSTEMS)
 
 
-def _system(format: str) -> System:
+def system_of(format: str) -> System:
     if format not in SYSTEMS:
         raise InputError(f'"{format}" is not a format; there are {listed(ASSIGNMENT_FORMATS)}.')
     return SYSTEMS[format]
@@ -203,7 +203,7 @@ def write_assignment(conference: Conference, pairs: Iterable[AssignedPair], form
 
     CMT's file names no role, so give it one role's pairs at a time.
     """
-    system = _system(format)
+    system = system_of(format)
     return system.assignment(system.assigned_seats(conference, pairs))
 
 
@@ -218,7 +218,7 @@ def write_conflicts(conference: Conference, conflicts: Pairs, format: str = "csv
 
 
 def _write_pairs(conference: Conference, pairs: Pairs, values: list[int], format: str, kind: str) -> bytes:
-    system = _system(format)
+    system = system_of(format)
     if (write := getattr(system, kind)) is None:
         raise InputError(f"{system.name} has no upload for {kind}.")
     roles = [reviewer.role for reviewer in conference.reviewers]

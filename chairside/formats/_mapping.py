@@ -74,14 +74,13 @@ def _grid_layout(plain: Layout, side: Column, across: Column, value: Column) -> 
     def cells_of(builder: Builder, table: Table) -> Records:
         name, at = table.sheet.name, side.find(table.keys) or 0
         read = lru_cache(1 << 12)(value.read)
-        headed = [place for place, title in enumerate(table.titles) if place != at and title.strip()]
-        # Beside addresses or numbers, other headings are descriptions such as the title.
-        like_ids = [
-            place for place in headed if "@" in table.titles[place] or cells.is_serial(table.titles[place])
-        ]
-        headings = {
-            place: across.read(table.titles[place][: cells.MAX_ID_LENGTH]) for place in like_ids or headed
-        }
+        headings = {}
+        for place in _grid_columns(table.titles, [at]):
+            try:
+                headings[place] = across.read(table.titles[place])
+            except ValueError as error:
+                cause = cell_cause("the heading", table.titles[place], error)
+                raise table.sheet.error(cause, table.header_row) from error
         for row, given in table.rows():
             given = given + [""] * (len(table.titles) - len(given))
             place = at
@@ -103,6 +102,12 @@ def _grid_layout(plain: Layout, side: Column, across: Column, value: Column) -> 
         plain.read(builder, table, cells_of(builder, table))
 
     return replace(plain, columns=[], read=read_grid)
+
+
+def _grid_columns(titles: list[str], sides: list[int]) -> list[int]:
+    """Beside headings that are addresses or numbers, the others are descriptions such as the title."""
+    headed = [at for at, title in enumerate(titles) if at not in sides and title.strip()]
+    return [at for at in headed if "@" in titles[at] or cells.is_serial(titles[at])] or headed
 
 
 def _is_marked(cell: str) -> bool:
@@ -137,6 +142,9 @@ class Sample:
     titles: list[str]
     rows: list[list[str]]
     values: list[list[str]]
+
+    def grid_columns(self, sides: list[int]) -> list[int]:
+        return _grid_columns(self.titles, sides)
 
     @classmethod
     def of(cls, table: Table, rows: Iterator[tuple[int, list[str]]]) -> Sample:

@@ -35,6 +35,7 @@ class FileReport:
     name: str
     kind: str
     rows: int
+    is_group: bool = False
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,6 @@ class Inspection:
     notes: list[Fault] = field(default_factory=list)
     samples: dict[str, Sample] = field(default_factory=dict)
     listed_papers: Collection[int] = ()
-    listed_reviewers: Collection[int] = ()
 
 
 def read_conference(
@@ -129,7 +129,8 @@ def inspect(
         rows, lists_are_sound = _read(sources, builder, portion(on_progress, 0.3, 0.95))
         found.files = _grouped(
             [FileReport(source.name, source.kind, count) for source, count in zip(sources, rows, strict=True)]
-            + [FileReport(file.name, "PDF", 1) for file in pdfs]
+            + [FileReport(file.name, "PDF", 1) for file in pdfs],
+            {*choices.left_out, *(fault.file for fault in builder.faults)},
         )
         if with_samples:
             found.samples = _samples(sources, builder.faults)
@@ -145,7 +146,7 @@ def inspect(
         builder.faults += error.faults
     except OSError as error:
         builder.faults.append(Fault(error.strerror or str(error), str(error.filename or "")))
-    found.listed_papers, found.listed_reviewers = builder.papers.listed, builder.reviewers.listed
+    found.listed_papers = builder.papers.listed
     for messages in (found.faults, found.notes):
         if (more := len(messages) - _MOST_FAULTS) > 0:
             messages[_MOST_FAULTS:] = [type(messages[-1])(f"And {more:,} more.")]
@@ -208,13 +209,13 @@ def _samples(sources: list[Source], faults: list[Fault]) -> dict[str, Sample]:
     return samples
 
 
-def _grouped(reports: list[FileReport]) -> list[FileReport]:
+def _grouped(reports: list[FileReport], singled_out: Collection[str]) -> list[FileReport]:
     """One line for a folder that has a file for each paper or reviewer."""
     grouped = []
     for (top, kind), group in groupby(reports, key=lambda r: (PurePosixPath(r.name).parts[:-1][:1], r.kind)):
         alike = list(group)
-        if len(alike) > _MOST_FILES_LISTED:
+        if len(alike) > _MOST_FILES_LISTED and not any(report.name in singled_out for report in alike):
             name = counted(len(alike), "file") + (f" in {top[0]}" if top else "")
-            alike = [FileReport(name, kind, sum(report.rows for report in alike))]
+            alike = [FileReport(name, kind, sum(report.rows for report in alike), is_group=True)]
         grouped += alike
     return grouped

@@ -8,7 +8,7 @@ from tests.web import SMALL
 def cmt_export(page):
     page.get_by_role("link", name="Export", exact=True).click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="CMT").first.click()
+        page.get_by_role("button", name="Download all for CMT").click()
     root = ElementTree.parse(download.value.path()).getroot()
     return {paper.get("submissionId"): [user.get("email") for user in paper] for paper in root}
 
@@ -25,6 +25,7 @@ def test_upload_solve_override_undo_export(start_server, open_page, files):
 
     page.get_by_role("link", name="Upload files").click()
     page.get_by_label("Files").set_input_files(list(files(**SMALL).iterdir()))
+    page.get_by_role("button", name="Preview").click()
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("4 papers, 5 reviewers and 7 bids")).to_be_visible()
 

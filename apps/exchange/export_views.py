@@ -1,0 +1,92 @@
+import io
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from apps.assignment.board import board_of
+from apps.assignment.pages import render_draft
+from apps.assignment.selectors import draft_or_404, drafts_of
+from apps.conferences.access import Access, Refused
+from apps.exchange import exporting
+from apps.exchange.exporting import Delivery, Download
+from apps.exchange.pair_lists import PAIR_LISTS, pair_list
+from chairside import ChairsideError, InputError, Role
+from chairside.formats._export import SYSTEMS
+
+_EARLIER_EXPORTS = 10
+
+
+def as_response(download: Download) -> FileResponse:
+    return FileResponse(io.BytesIO(download.content), as_attachment=True, filename=download.name)
+
+
+def export(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
+    draft = draft_or_404(access, draft_id)
+    board, chosen = board_of(access, draft), request.GET.get("format", "")
+    chosen = chosen if chosen in SYSTEMS else exporting.likeliest_format()
+    context: dict[str, Any] = {
+        "tab": "export",
+        "systems": SYSTEMS,
+        "format": chosen,
+        "checks": exporting.checks(board),
+    }
+    try:
+        deliveries = [_described(Delivery(access, draft, chosen, role)) for role in Role]
+        context["deliveries"] = [each for each in deliveries if each["delivery"].seats or each["history"]]
+    except InputError as error:
+        context["missing_ids"] = str(error)
+    return render_draft(request, access, draft, board, "exchange/export.html", context)
+
+
+def _described(delivery: Delivery) -> dict[str, Any]:
+    history = list(delivery.history.defer("pairs").select_related("created_by")[:_EARLIER_EXPORTS])
+    added, removed = delivery.changes(history[0]) if history else ([], [])
+    return {"delivery": delivery, "history": history, "added": len(added), "removed": len(removed)}
+
+
+class _DownloadForm(forms.Form):
+    format = forms.ChoiceField(choices=[(name, name) for name in SYSTEMS])
+    role = forms.ChoiceField(choices=[(role.value, role.value) for role in Role])
+    since = forms.IntegerField(required=False)
+
+
+@require_POST
+def download(request: HttpRequest, access: Access, draft_id: int) -> HttpResponseBase:
+    draft, form = draft_or_404(access, draft_id), _DownloadForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise Refused("Choose a system and a role.")
+        given = form.cleaned_data
+        delivery = Delivery(access, draft, given["format"], Role(given["role"]))
+        return as_response(delivery.send(given["since"]))
+    except ChairsideError as error:
+        messages.error(request, str(error))
+        return redirect(access.url("exchange:export", draft_id))
+
+
+def workbook(request: HttpRequest, access: Access, draft_id: int) -> HttpResponseBase:
+    return as_response(exporting.workbook(access, draft_or_404(access, draft_id)))
+
+
+def downloads(request: HttpRequest, access: Access) -> HttpResponse:
+    context = {
+        "drafts": drafts_of(access)[:5],
+        "lists": PAIR_LISTS,
+        "systems": {name: system for name, system in SYSTEMS.items() if system.bids and system.conflicts},
+    }
+    return render(request, "exchange/downloads.html", context)
+
+
+def download_list(request: HttpRequest, access: Access, name: str, file_format: str) -> HttpResponseBase:
+    if name not in PAIR_LISTS:
+        raise Http404
+    try:
+        return as_response(pair_list(access, name, file_format))
+    except ChairsideError as error:
+        messages.error(request, str(error))
+        return redirect(access.url("exchange:downloads"))

@@ -1,0 +1,29 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from apps.conferences.access import Access, Refused
+from apps.conferences.listing import page_of
+from apps.conflicts.tasks import start_detection
+from apps.exchange import merging
+
+
+def merge(request: HttpRequest, access: Access) -> HttpResponse:
+    given = request.POST or request.GET
+    context: dict[str, Any] = {"first": given.get("first", ""), "second": given.get("second", "")}
+    try:
+        if context["first"] or context["second"]:
+            people = [merging.find_person(context[name]) for name in ("first", "second")]
+            merging.check_mergeable(*people)
+            if request.method == "POST":
+                kept, other = people[::-1] if given.get("keep") == "second" else people
+                merging.merge_people(access, kept, other)
+                start_detection(access)
+                messages.success(request, f"{other.key} is now part of {kept} ({kept.key}).")
+                return redirect(access.url("exchange:merge"))
+            context["people"] = list(zip(("first", "second"), people, strict=True))
+    except Refused as refusal:
+        context["refusal"] = str(refusal)
+    return render(request, "exchange/merge.html", context | {"page": page_of(request, merging.namesakes())})

@@ -1,0 +1,150 @@
+"""Makes one person of two entries."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from django.db import models, transaction
+
+from apps.assignment.models import Pair, PairChange, State
+from apps.bidding.models import Bid, Origin
+from apps.conferences.access import Access, Refused
+from apps.conferences.models import Address, Conference, Conflict, Person
+from apps.conferences.roster import REVIEWER_FIELDS
+from apps.conferences.services import record_authorships
+from apps.exchange.importing import hold_imports
+from apps.exchange.models import FormerKey, LastImported
+from apps.profiles.models import Publication, Signal
+from apps.profiles.signal_files import signal_path
+from chairside._names import fold
+
+
+def _weight_of_state(state: int) -> tuple[bool, int]:
+    """Work that has begun comes first, then a ban, then a pin."""
+    return bool(state & State.STARTED), state
+
+
+# Where both entries have a row and only one may stay, the heavier does. Otherwise it is the kept entry's.
+_WEIGHTS: dict[type[models.Model], Callable[[Any], Any]] = {
+    Conflict: lambda row: row.dismissed_at is None,
+    Bid: lambda row: row.origin != Origin.IMPORTED,
+    Pair: lambda row: _weight_of_state(row.state),
+}
+
+
+def find_person(text: str) -> Person:
+    """By id, by any address, or by a name that only one person has."""
+    text = text.replace("\0", "").strip()
+    for condition in ({"key": text}, {"addresses__email": text.lower()}, {"name__iexact": text}):
+        found = list(Person.objects.filter(**condition)[:2]) if text else []
+        if len(found) > 1:
+            raise Refused(f"Several people are called {text}. Give an address or id.")
+        if found:
+            return found[0]
+    raise Refused(f'Nobody has the address, id or name "{text}".')
+
+
+def namesakes() -> list[tuple[Person, Person]]:
+    by_name = defaultdict(list)
+    for person in Person.objects.exclude(name="").only("key", "name", "affiliation").order_by("pk"):
+        by_name[" ".join(sorted(fold(person.name).replace(",", " ").split()))].append(person)
+    return [(first, other) for first, *others in by_name.values() for other in others]
+
+
+def check_mergeable(kept: Person, other: Person) -> None:
+    if kept == other:
+        raise Refused(f"These are the same entry already: {kept}.")
+    if kept.memberships.exists() and other.memberships.exists():
+        raise Refused("Each of these has an account in this conference. Remove one under Settings first.")
+
+
+@transaction.atomic
+def merge_people(access: Access, kept: Person, other: Person) -> None:
+    """Everything of `other`'s becomes `kept`'s, and later imports take the one for the other."""
+    access.require_chair()
+    hold_imports()
+    people = Person.objects.select_for_update().in_bulk([kept.pk, other.pk])
+    if people.keys() != {kept.pk, other.pk}:
+        raise Refused("One of these was merged meanwhile.")
+    kept, other = people[kept.pk], people[other.pk]
+    check_mergeable(kept, other)
+
+    last_rank = Address.objects.filter(person=kept).aggregate(last=models.Max("rank", default=0))["last"]
+    other.addresses.update(rank=models.F("rank") + last_rank + 1)
+    _settle(
+        Publication.objects.all(), "reviewer", ["title"], kept, other, lambda row: (row.decided, row.excluded)
+    )
+    _settle(
+        PairChange.objects.all(),
+        "reviewer",
+        ["change_id", "paper_id"],
+        kept,
+        other,
+        lambda row: _weight_of_state(row.after),
+    )
+    for relation in Person._meta.get_fields(include_hidden=True):
+        if isinstance(relation, models.ManyToOneRel):
+            _move(relation, kept, other)
+    _combine_fields(kept, other)
+    FormerKey.objects.create(conference=access.conference, key=other.key, person=kept)
+    LastImported.objects.filter(kind=LastImported.PERSON, key=other.key).delete()
+    kept_id, other_id = kept.pk, other.pk
+    other.delete()
+    record_authorships(access.conference)
+    _hand_over_scores(access.conference, kept_id, other_id)
+
+
+def _move(relation: models.ManyToOneRel, kept: Person, other: Person) -> None:
+    """Found through the model's relations, so that no app's rows are forgotten."""
+    model: Any = relation.related_model
+    name, meta = relation.field.name, model._meta
+    rows = model._base_manager.all()
+    unique = [c.fields for c in meta.constraints if isinstance(c, models.UniqueConstraint)] + list(
+        meta.unique_together
+    )
+    for names in [*unique, *([(name,)] if relation.field.unique else [])]:
+        if name in names:
+            rest = [meta.get_field(each).attname for each in names if each != name]
+            _settle(rows, name, rest, kept, other, _WEIGHTS.get(model, lambda row: 0))
+    rows.filter(**{name: other}).update(**{name: kept})
+
+
+def _settle(
+    rows: Any, name: str, same: list[str], kept: Person, other: Person, weight: Callable[[Any], Any]
+) -> None:
+    """Of two rows that agree in the fields `same`, delete the lighter."""
+
+    def key(row: Any) -> tuple[Any, ...]:
+        return tuple(getattr(row, field) for field in same)
+
+    own = {key(row): row for row in rows.filter(**{name: kept})}
+    for row in rows.filter(**{name: other}):
+        if rival := own.pop(key(row), None):
+            (rival if weight(row) > weight(rival) else row).delete()
+
+
+def _combine_fields(kept: Person, other: Person) -> None:
+    for name in REVIEWER_FIELDS:
+        own, theirs = getattr(kept, name), getattr(other, name)
+        if isinstance(own, list):
+            setattr(kept, name, list(dict.fromkeys([*own, *theirs])))
+        elif own in ("", None):
+            setattr(kept, name, theirs)
+    if kept.min_load is not None and kept.max_load is not None:
+        kept.min_load = min(kept.min_load, kept.max_load)
+    kept.save()
+
+
+def _hand_over_scores(conference: Conference, kept_id: int, other_id: int) -> None:
+    """In a matrix that has scores for the other entry alone, its column becomes the kept one's."""
+    for signal in Signal.objects.all():
+        path = signal_path(conference, signal.name, "ids.npz")
+        with np.load(path) as ids, np.load(signal_path(conference, signal.name, "summary.npz")) as summary:
+            papers, reviewers, scored = ids["papers"], ids["reviewers"], summary["scored_columns"]
+        own, theirs = reviewers == kept_id, reviewers == other_id
+        if scored[theirs].any() and not scored[own].any():
+            reviewers[own], reviewers[theirs] = other_id, kept_id
+            partial = path.with_suffix(".partial.npz")
+            np.savez(partial, papers=papers, reviewers=reviewers)
+            partial.replace(path)

@@ -1,0 +1,79 @@
+from pathlib import Path
+
+from django.db import models
+from django.urls import reverse
+
+from apps.accounts.models import User
+from apps.assignment.models import Draft
+from apps.conferences.models import ConferenceRow, Person
+from apps.jobs.models import Job
+
+
+class Import(ConferenceRow):
+    """Uploaded files, from their preview until they are applied. Only their uploader sees them."""
+
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+", help_text="The latest on it.")
+    left_out = models.JSONField(default=list, help_text="Names of files and sheets.")
+    skip_unknown = models.BooleanField(default=False)
+    preview = models.JSONField(null=True, help_text="Null until the files, as they now are, have been read.")
+    basis = models.PositiveIntegerField(default=0, help_text="How many imports were applied at the preview.")
+    applied_at = models.DateTimeField(null=True)
+    assignment_digest = models.CharField(max_length=64, default="")
+    draft = models.ForeignKey(Draft, models.SET_NULL, null=True, related_name="+")
+
+    def get_absolute_url(self) -> str:
+        return reverse("exchange:preview", args=[self.conference.slug, self.pk])
+
+    @property
+    def folder(self) -> Path:
+        return self.conference.folder / "uploads" / str(self.pk)
+
+
+class LastImported(ConferenceRow):
+    """What the files last said of a paper or person. A stored value that differs from it was edited here."""
+
+    PAPER, PERSON = "paper", "person"
+
+    kind = models.CharField(max_length=10)
+    key = models.CharField(max_length=255)
+    values = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["conference", "kind", "key"], name="one_last_import_each")
+        ]
+
+
+class FormerKey(ConferenceRow):
+    """The id of an entry that was merged into this person, by which files still refer to them."""
+
+    key = models.CharField(max_length=255)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="former_keys")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["conference", "key"], name="one_person_per_former_key")
+        ]
+
+
+class Mapping(ConferenceRow):
+    """How to read tables with this header. The fields are those of the library's `TableMapping`."""
+
+    header = models.JSONField()
+    kind = models.CharField(max_length=20)
+    columns = models.JSONField()
+    values = models.JSONField(default=dict)
+
+
+class Export(ConferenceRow):
+    """What a system was given for one role, in that system's ids, to tell later changes from."""
+
+    format = models.CharField(max_length=20)
+    role = models.CharField(max_length=20)
+    draft_name = models.CharField(max_length=200)
+    version = models.PositiveIntegerField()
+    pairs = models.JSONField(help_text="Each is a paper's and a reviewer's id.")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
