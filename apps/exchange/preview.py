@@ -50,7 +50,7 @@ def _line(verb: str, noun: str, items: Sequence[str] | int, remark: str = "") ->
 def _short(value: Any) -> str:
     if isinstance(value, list):
         value = "; ".join(
-            item.get("name") or item.get("email") if isinstance(item, dict) else item for item in value
+            item.get("name") or item.get("email", "") if isinstance(item, dict) else item for item in value
         )
     text = "" if value is None else " ".join(str(value).split())
     return f"“{text[:70]}…”" if len(text) > 70 else f"“{text}”" if text else "nothing"

@@ -25,7 +25,7 @@ def _defaults(model: type[ConferenceRow], names: Sequence[str]) -> dict[str, Any
     return {
         field.name: field.pre_save(model(), add=True)
         for field in model._meta.concrete_fields
-        if field.name not in (*names, "id", "conference") and not field.has_db_default()
+        if field.name not in (*names, "id", "conference") and field.db_default is models.NOT_PROVIDED
     }
 
 
