@@ -1,6 +1,5 @@
 """The options of `assign` that choose its variant, and the files that they name."""
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,6 +10,7 @@ import click
 from chairside import matching
 from chairside._conference import AssignedPair, Conference
 from chairside._errors import Fault, InputError
+from chairside._weights_file import read_model
 from chairside._wording import counted, named
 from chairside.cli._io import FILE, say
 from chairside.formats._mapping import TableMapping
@@ -89,14 +89,10 @@ def chosen_weights(path: Path | None, preset: str | None) -> matching.Weights:
         raise InputError("Give --weights or --preset, not both.")
     if not path:
         return matching.WEIGHT_PRESETS[preset] if preset else matching.Weights()
-    absent = dict.fromkeys(matching.Weights().shares(), 0.0)
     try:
-        return matching.Weights(**absent | json.loads(path.read_bytes())["weights"])
+        return read_model(path.read_bytes(), str(path)).weights
     except OSError as error:
         raise InputError(Fault(f"it cannot be read ({error.strerror})", str(path))) from error
-    except (ValueError, KeyError, TypeError) as error:
-        cause = f'this must be JSON with "weights": numbers for {", ".join(absent)}'
-        raise InputError(Fault(cause, str(path))) from error
 
 
 class Ids:

@@ -18,6 +18,7 @@ _MODULES = {
     "citations": "_citations",
     "init-bids": "_init_bids",
     "assign": "_assign",
+    "learn": "_learn",
 }
 
 

@@ -1,0 +1,121 @@
+"""A conference that has been held, in the form that the learners need."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from chairside._arrays import Floats, Ints
+from chairside._conference import Bid, Conference, Role
+from chairside._errors import Fault, InputError
+from chairside._pairs import Pairs
+from chairside._weights_file import SIGNAL_LABELS
+from chairside._wording import counted
+from chairside.matching import Options, Problem, Weights
+from chairside.matching._costs import blend_features, costs_of
+from chairside.matching._signals import Signals
+
+SIGNALS = tuple(SIGNAL_LABELS)
+
+
+def weights_from(coefficients: Floats) -> Weights:
+    return Weights(**dict(zip(SIGNALS, (coefficients / coefficients.sum()).tolist(), strict=True)))
+
+
+def coefficients_of(weights: Weights) -> Floats:
+    return np.array([weights.shares()[signal] for signal in SIGNALS])
+
+
+class PastConference:
+    """The ordinary reviewers, the papers that they got, and their confidences.
+
+    What was assigned is `conference.assignment` or, without one, the pairs that have a review. Senior PC
+    members are left out, since they are chosen on other grounds. `name` appears in messages only.
+    """
+
+    def __init__(self, conference: Conference, name: str = "") -> None:
+        self.name = name
+        ordinary = [at for at, reviewer in enumerate(conference.reviewers) if reviewer.role != Role.SENIOR]
+        if 0 < len(ordinary) < len(conference.reviewers):
+            conference = conference.take(reviewers=np.array(ordinary))
+        given = _assigned(conference)
+        demands = given.without(conference.all_conflicts()).per_paper(len(conference.papers))
+        if not demands.any():
+            raise InputError(Fault("there is neither an assignment nor a review to learn from", name))
+        self.notes = []
+        if conflicted := len(given) - int(demands.sum()):
+            note = f"{counted(conflicted, 'assigned pair')} with a conflict had to be left out."
+            self.notes.append(f"{name}: {note}" if name else note)
+        # The cost of a bid depends on how many reviews its paper gets.
+        papers = [
+            replace(paper, reviews=k) for paper, k in zip(conference.papers, demands.tolist(), strict=True)
+        ]
+        self.conference = replace(conference, papers=papers, publications=()).take(np.flatnonzero(demands))
+        self.signals = Signals(self.conference)
+        self.features = blend_features(self.signals, Options())
+        self.actual = _assigned(self.conference).without(self.signals.conflicts)
+        rated = [r for r in self.conference.reviews if r.confidence is not None and np.isfinite(r.confidence)]
+        self.confidences = Pairs(
+            [r.paper for r in rated], [r.reviewer for r in rated], np.array([r.confidence for r in rated])
+        ).without(self.signals.conflicts)
+
+    def of_papers(self, papers: Ints) -> PastConference:
+        return PastConference(self.conference.take(papers), self.name)
+
+    def features_at(self, papers: Ints, reviewers: Ints) -> Floats:
+        """Pairs × signals. An absent signal costs 0 everywhere."""
+        table = np.zeros((len(papers), len(SIGNALS)))
+        for signal, feature in self.features.items():
+            table[:, SIGNALS.index(signal)] = feature.at(papers, reviewers)
+        return table
+
+    def total_features(self, pairs: Pairs) -> Floats:
+        return self.features_at(pairs.papers, pairs.reviewers).sum(axis=0)
+
+    @cached_property
+    def rated_features(self) -> Floats:
+        return self.features_at(self.confidences.papers, self.confidences.reviewers)
+
+    @property
+    def confidence_varies(self) -> bool:
+        return len(np.unique(self.confidences.values)) > 1
+
+    def problem(self, weights: Weights, seed: int) -> Problem:
+        """Each paper and reviewer keeps their actual number of reviews, so the actual pairs are feasible."""
+        paper_count, reviewer_count = self.conference.shape
+        loads, bids = self.actual.per_reviewer(reviewer_count), self.signals.bids
+        return Problem(
+            costs=costs_of(self.signals, Options(weights=weights)),
+            demands=self.actual.per_paper(paper_count),
+            min_loads=loads,
+            max_loads=loads,
+            forbidden=self.signals.conflicts,
+            unwilling=bids.where(bids.values == Bid.UNWILLING),
+            seed=seed,
+        )
+
+
+def _assigned(conference: Conference) -> Pairs:
+    return Pairs.of((link.paper, link.reviewer) for link in conference.assignment or conference.reviews)
+
+
+def as_past(conferences: Iterable[Conference | PastConference]) -> list[PastConference]:
+    pasts = [
+        each if isinstance(each, PastConference) else PastConference(each, f"conference {number}")
+        for number, each in enumerate(conferences, 1)
+    ]
+    if not pasts:
+        raise InputError("Learning needs at least one past conference.")
+    return pasts
+
+
+def sizes_of(pasts: list[PastConference]) -> dict[str, int]:
+    return {
+        "conferences": len(pasts),
+        "papers": sum(len(past.conference.papers) for past in pasts),
+        "pairs": sum(len(past.actual) for past in pasts),
+        "confidences": sum(len(past.confidences) for past in pasts),
+    }
