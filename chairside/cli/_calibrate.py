@@ -1,0 +1,121 @@
+import json
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import numpy as np
+
+from chairside import calibration
+from chairside._conference import Conference, Review
+from chairside._errors import InputError
+from chairside._wording import counted, listed
+from chairside.calibration._tables import paper_rows, reviewer_rows, summary_of
+from chairside.cli._io import FILE, input_paths, read_input, say, show_progress, write_outputs
+from chairside.formats._csv import write_csv
+
+_MOST_SCORES_A_PAPER = 50
+
+
+def _scale(context: click.Context, option: click.Parameter, text: str | None) -> tuple[float, float] | None:
+    if text is None:
+        return None
+    try:
+        low, high = map(float, re.split("[,;]", text.replace("−", "-")))
+    except ValueError:
+        raise click.BadParameter("give the lowest and the highest score, as in 1,10 or -3,3.") from None
+    return low, high
+
+
+@click.command()
+@input_paths
+@click.option("--out", required=True, type=FILE, help="Where to write each paper's quality.")
+@click.option(
+    "--model",
+    type=click.Choice([model.value for model in calibration.Model], case_sensitive=False),
+    default="offset",
+    help="A reviewer's thresholds move together, or each on its own; auto tries both on held-out scores.",
+)
+@click.option("--scale", callback=_scale, metavar="LO,HI", help="By default, the range of the scores given.")
+@click.option("--lower-is-better", is_flag=True, help="The lowest score is the best.")
+@click.option("--score", metavar="WORDS", help="Words of the question that holds the score.")
+@click.option("--confidence", metavar="WORDS", help="Words of the question that holds the confidence.")
+@click.option(
+    "--top", type=click.IntRange(1), metavar="K", help="Places to fill; by default, a fifth of the papers."
+)
+@click.option(
+    "--report", type=FILE, help="Where to write reviewers, expertise levels and convergence as JSON."
+)
+def calibrate(
+    paths: tuple[Path, ...],
+    out: Path,
+    model: str,
+    scale: tuple[float, float] | None,
+    lower_is_better: bool,
+    top: int | None,
+    report: Path | None,
+    **questions: str | None,
+) -> None:
+    """Estimate each paper's quality, allowing for harsh and lenient reviewers."""
+    options = calibration.Options(model=model, scale=scale, lower_is_better=lower_is_better)
+    chosen = {field: words for field, words in questions.items() if words}
+    conference = _with_reviews(read_input(paths, chosen))
+    for field, words in chosen.items():
+        conference = _with_answers_as(field, words, conference)
+    result = calibration.calibrate(conference, options, on_progress=show_progress)
+    ranking = calibration.rank(result, top)
+
+    rows = [
+        {"paper": paper.id, **row}
+        for paper, row in zip(conference.papers, paper_rows(result, ranking), strict=True)
+    ]
+    outputs = {out: write_csv(list(rows[0]), (list(row.values()) for row in rows))}
+    if report:
+        people = zip(conference.reviewers, reviewer_rows(result), strict=True)
+        reviewers = [{"reviewer": reviewer.id, **row} for reviewer, row in people if row["reviews"]]
+        outputs[report] = json.dumps(
+            {**summary_of(result), "top": ranking.top, "reviewers": reviewers}, indent=2
+        ).encode()
+    write_outputs(outputs)
+
+    for note in result.notes:
+        say(note)
+    if result.held_out:
+        say(
+            "Error on held-out scores: "
+            + ", ".join(f"{name} {error:.3g}" for name, error in result.held_out.items())
+            + "."
+        )
+    say(
+        f"Calibrated {counted(int(result.papers.reviews.sum()), 'score')} by the {result.model} model, "
+        f"on a scale of {result.scale[0]:g} to {result.scale[1]:g}"
+        f"{'' if scale else ' (taken from the scores)'} "
+        f"where {'lower' if lower_is_better else 'higher'} is better."
+    )
+    if not result.converged:
+        say(f"Warning: the estimates did not converge in {result.rounds} rounds. Do not rely on them.")
+
+
+def _with_reviews(conference: Conference) -> Conference:
+    """A file of paper, reviewer and score alone is read as affinities, unless its name says otherwise."""
+    if conference.reviews or conference.scores is None:
+        return conference
+    scores = conference.scores.block(slice(None))
+    given = ~np.isnan(scores)
+    if given.sum() > _MOST_SCORES_A_PAPER * len(scores):
+        raise InputError("These scores look like affinities. If they are reviews, name the file reviews.csv.")
+    say("There is no file of reviews, so the scores are taken for review scores.")
+    pairs = zip(np.argwhere(given).tolist(), scores[given].tolist(), strict=True)
+    return replace(conference, reviews=[Review(paper=p, reviewer=r, score=score) for (p, r), score in pairs])
+
+
+def _with_answers_as(field: str, words: str, conference: Conference) -> Conference:
+    """Also for plain files, whose reader takes the columns named score and confidence."""
+    titles = sorted({title for review in conference.reviews for title in review.answers})
+    matches = [title for title in titles if words.casefold() in title.casefold()]
+    if words.casefold() == field and not matches:
+        return conference
+    if len(matches) != 1:
+        raise InputError(f'"{words}" must pick out one of the scored columns: {listed([field, *titles])}.')
+    reviews = [replace(review, **{field: review.answers.get(matches[0])}) for review in conference.reviews]
+    return replace(conference, reviews=reviews)
