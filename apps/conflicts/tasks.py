@@ -1,5 +1,13 @@
+from typing import Any
+
+from django.db.models.signals import post_save
+from django.dispatch import receiver
+from django_scopes import scope
+
 from apps.conferences.access import Access
+from apps.conferences.models import Membership
 from apps.conflicts.detection import run_detection
+from apps.conflicts.models import Detection
 from apps.jobs.kinds import Outcome, Work, job_kind
 from apps.jobs.models import Job, Queue
 from apps.jobs.services import start_job
@@ -14,3 +22,11 @@ def detect(work: Work) -> Outcome:
 
 def start_detection(access: Access) -> Job:
     return start_job(detect, access.conference, by=access.user)
+
+
+@receiver(post_save, sender=Membership)
+def _check_new_member(instance: Membership, created: bool, **kwargs: Any) -> None:
+    """A new chair's conflicts decide what they may see, so these cannot wait for somebody to ask."""
+    with scope(conference=instance.conference):
+        if created and Detection.objects.exclude(ran_at=None).exists():
+            start_detection(Access(instance))

@@ -28,7 +28,7 @@ _LABEL = re.compile(r"\[(\d{1,4})\] ?|\[([^\W\d][^\[\]]{1,60})\] ?|(\d{1,3})[.)]
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)|\bn\. ?d\.|in press|to appear|forthcoming", re.IGNORECASE)
 _YEAR_NEXT = re.compile(r"(?:,? et al)?[.,:]? \(?(?:1[89]|20)\d\d[a-z]?[.),:]")
 _GROUP_AND_YEAR = re.compile(r"(?!In )[A-Z][\w -]{1,50}\. \(?(?:19|20)\d\d[a-z]?\)?\. \w")
-_FINISHED = re.compile(r"(?:[.\d)\]?!”\"]|(?:https?:|www\.|doi)\S*|\S*[/_]\S*|\.(?:pdf|html?|org|com))$")
+_FINISHED = re.compile(r"[.\d)\]?!”\"]$|https?:|www\.|doi|[/_]|\.(?:pdf|html?|org|com)$")  # of a last word
 
 _LONGEST_REFERENCE = 10  # lines after the authors
 _LONGEST_INTERRUPTION = 200  # lines of figures and tables within a list
@@ -150,24 +150,28 @@ class _Paper:
             label = _BARE_NUMBER.match(line) or (None if first else _LABEL.match(line))
             offset = self.offsets[at] + (label.end() if label else 0)
             byline = None if _SECTION.match(line) else read_byline(self.text, offset, usual)
-            is_new = bool(label) or at == first or bool(_FINISHED.search(self.lines[at - 1]))
+            is_new = (
+                bool(label) or at == first or bool(_FINISHED.search(self.lines[at - 1].rpartition(" ")[2]))
+            )
             names_editors = (
                 self.text[max(0, offset - 12) : offset].lower().endswith((" by ", " in ", " in: "))
             )
             if (
                 byline
                 and not names_editors
-                and self._opens_reference(byline, is_new, is_due=undated_since is None)
+                and self._opens_reference(byline, usual, is_new, is_due=undated_since is None)
             ):
                 yield _Start(at, byline)
                 at, undated_since = max(at, self._line_at(byline.end - 1)), at
             elif is_new and undated_since is None and _GROUP_AND_YEAR.match(line):
                 yield _Start(at, None)
+            elif byline:  # a page of names is not read again from each of its lines
+                at = max(at, self._line_at(byline.end - 1) - _LONGEST_REFERENCE)
             if undated_since is not None and (_YEAR.search(self.lines[at]) or at > undated_since + 5):
                 undated_since = None
             at += 1
 
-    def _opens_reference(self, byline: Byline, is_new: bool, *, is_due: bool) -> bool:
+    def _opens_reference(self, byline: Byline, usual: Style, is_new: bool, *, is_due: bool) -> bool:
         """ "Machine Learning." looks like an author too, so the fewer the names, the more else must fit."""
         after = self.text[byline.end : byline.end + 400]
         if byline.edited:
@@ -180,6 +184,8 @@ class _Paper:
             return is_new or (is_due and (len(byline.names) > 1 or bool(_YEAR_NEXT.match(after))))
         if len(byline.names) > 2 or byline.cut_short:
             return ends_there and (is_new or is_due)
+        if usual in (Style.INVERTED, Style.VANCOUVER):
+            return is_new and bool(_YEAR_NEXT.match(after))
         rest_of_line = self.text[byline.end : self.offsets[self._line_at(byline.end - 1) + 1]]
         goes_on = len(byline.names) > 1 or len(re.findall(r"[^\W\d]{2,}", rest_of_line)) > 0
         return is_new and is_due and ends_there and goes_on and not re.match(r"\. (?:URL|doi|https?:)", after)

@@ -199,3 +199,9 @@ def test_the_api(chair):
     added = api.post(url("api:conflicts"), {"paper": "3", "reviewer": "Cy Reed", "reason": "adviser"})
     assert (added.status_code, added.json()["reason"]) == (201, "adviser")
     assert api.get(url("api:conflicts"), {"show": "nonsense"}).status_code == 400
+
+
+def test_a_chair_who_joins_later_is_checked_without_anyone_asking(detected):
+    colleague = detected.invite("kim@larch.com")
+    run_jobs()
+    assert colleague.access.hidden_paper_ids == {paper(3).pk}

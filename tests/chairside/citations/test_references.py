@@ -129,3 +129,8 @@ def test_a_text_without_a_list_is_left_alone(text):
 def test_published_papers_give_as_many_references_as_they_list(reference_data, name, count):
     content = (reference_data / "scholarly-pdfs" / f"{name}.pdf").read_bytes()
     assert len(read_references(pdf_text(content))) == count
+
+
+def test_an_abbreviated_journal_at_the_start_of_a_line_opens_no_reference():
+    listing = STYLES["APA"].replace("Lost socks. Elm Press.", "Lost socks.\nTextile Trans. Rev. 3, 1–9.")
+    assert_people(read_references(f"References\n{listing}"))
