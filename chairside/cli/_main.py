@@ -18,11 +18,8 @@ _MODULES = {
     "citations": "_citations",
     "init-bids": "_init_bids",
     "assign": "_assign",
-<<<<<<< Updated upstream
     "learn": "_learn",
-=======
     "calibrate": "_calibrate",
->>>>>>> Stashed changes
 }
 
 
