@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from chairside._errors import Fault, InputError
 from chairside._wording import listed
@@ -40,16 +41,23 @@ def unlearned_note(model: Model) -> str:
 
 
 def write_model(model: Model) -> bytes:
-    content = {
+    return json.dumps(content_of(model), indent=2).encode() + b"\n"
+
+
+def content_of(model: Model) -> dict[str, Any]:
+    return {
         "format": FORMAT,
         "version": VERSION,
         "name": model.name,
         "method": model.method,
         "weights": model.weights.shares(),
-        "unlearned": model.unlearned,
+        "unlearned": list(model.unlearned),
         "trained_on": dict(model.trained_on),
     }
-    return json.dumps(content, indent=2).encode() + b"\n"
+
+
+def model_from(content: Mapping[str, Any]) -> Model:
+    return read_model(json.dumps(content).encode())
 
 
 def read_model(content: bytes, file_name: str = "") -> Model:

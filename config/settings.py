@@ -31,6 +31,7 @@ CHAIRSIDE_APPS = [
     "apps.bidding",
     "apps.assignment",
     "apps.calibration",
+    "apps.learning",
     "apps.exchange",
 ]
 INSTALLED_APPS = [

@@ -7,6 +7,7 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.conferences.models import ConferenceRow, Paper, Person
 from apps.jobs.models import Job
+from chairside._weights_file import Model, model_from
 
 
 class State(IntFlag):
@@ -132,3 +133,20 @@ class Prices(ConferenceRow):
 
     draft = models.OneToOneField(Draft, models.CASCADE, related_name="+")
     by_reviewer = models.JSONField(help_text="By the reviewer's key.")
+
+
+class WeightSet(ConferenceRow):
+    """Named weights, learned or uploaded, to choose from when solving."""
+
+    name = models.CharField(max_length=100)
+    content = models.JSONField(help_text="The versioned file of weights.")
+    created_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint(fields=["conference", "name"], name="one_weight_set_per_name")]
+
+    @property
+    def model(self) -> Model:
+        return model_from(self.content)

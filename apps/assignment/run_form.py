@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 
+from apps.assignment.models import WeightSet
 from apps.assignment.naming import Names
 from apps.assignment.snapshot import Snapshot
 from chairside import ChairsideError
@@ -106,6 +107,9 @@ class RunForm(forms.Form):
         for tag in self._tags:
             self.fields[f"quota:{tag}"] = _count(f"{tag} ({held[tag]:,})")
             self.initial[f"quota:{tag}"] = quotas.get(tag)
+        named = {str(each.pk): each for each in WeightSet.objects.all()}
+        self._presets = {**WEIGHT_PRESETS, **{key: each.model.weights for key, each in named.items()}}
+        self.fields["preset"].choices = _PRESETS | {key: each.name for key, each in named.items()}  # type: ignore[attr-defined]
         self.tracks = sorted({paper.track for paper in conference.papers} - {""})
         for name, empty, values in (
             ("only_track", "All tracks", self.tracks),
@@ -127,7 +131,7 @@ class RunForm(forms.Form):
         try:
             self.only = self._chosen_papers(values.pop("only_track", ""), values.pop("only_papers", ""))
             if preset := values.pop("preset", ""):
-                weights = WEIGHT_PRESETS[preset]
+                weights = self._presets[preset]
             else:
                 weights = Weights(**dict.fromkeys(Weights().shares(), 0.0) | typed) if typed else Weights()
             self.options = Options(weights=weights, quotas=quotas, **values)

@@ -42,6 +42,7 @@ def solve(request: HttpRequest, access: Access, draft_id: int | None = None) -> 
             access.papers().filter(pk__in=params.get("only") or []).values_list("key", flat=True)
         )
     form = RunForm(request.POST or None, current, snapshot, only)
+    form.initial["preset"] = request.GET.get("weights")
     if form.is_valid():
         return redirect_to_job(access, start_solve(access, form.options, draft, form.only))
     seniors, usual = sum(person.role == Role.SENIOR for person in snapshot.conference.reviewers), Options()

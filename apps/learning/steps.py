@@ -1,0 +1,22 @@
+from apps.assignment.models import WeightSet
+from apps.calibration.selectors import reviews_of
+from apps.conferences.access import Access
+from apps.conferences.navigation import Stage, Status, Step, add_tab, checklist_step
+from chairside._wording import counted
+
+add_tab(Stage.AFTERWARDS, "Weights", "learning:overview", chairs_only=True)
+
+
+@checklist_step(Stage.AFTERWARDS)
+def learn_for_next_year(access: Access) -> Step | None:
+    if not access.is_chair or not reviews_of(access).exists():
+        return None
+    summary = "Find out which signals led to confident reviews, and hand that on as a file."
+    kept = WeightSet.objects.count()
+    return Step(
+        title="Learn weights for next year",
+        status=Status.OPTIONAL,
+        summary=f"{summary} You have {counted(kept, 'named set')} of weights." if kept else summary,
+        action="Learn weights",
+        url=access.url("learning:overview"),
+    )
