@@ -27,7 +27,7 @@ class Names:
         return found | {person.id.casefold(): {at} for at, person in enumerate(self._conference.reviewers)}
 
     def papers(self, text: str) -> list[int]:
-        return _find(text, r"[,;\s]+#?|^#", self._papers, "paper")
+        return _find(text, r"[,;\n]\s*#?|^#" if "," in text else r"[;\s]+#?|^#", self._papers, "paper")
 
     def reviewers(self, text: str) -> list[int]:
         return _find(text, r"[;\n]" if ";" in text else r"[,\n]", self._reviewers, "reviewer")

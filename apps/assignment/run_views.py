@@ -34,7 +34,8 @@ _SECTIONS = {
 
 def solve(request: HttpRequest, access: Access, draft_id: int | None = None) -> HttpResponse:
     draft, snapshot = draft_or_404(access, draft_id) if draft_id else None, snapshot_of(access)
-    current, only = replace(Options.from_dict(draft.options) if draft else Options(), change_cost=0.0), ""
+    current = replace(Options.from_dict(draft.options) if draft else Options(), change_cost=0.0)
+    only = ", ".join(request.GET.getlist("papers"))
     if (retried := request.GET.get("retry", "")).isdecimal():
         params = _failure_or_404(access, int(retried)).params
         current = Options.from_dict(params.get("options", {}))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,8 +10,6 @@ from chairside._arrays import Bools, Floats, Ints, new_positions
 from chairside._conference import Bid, Paper, Reviewer, Role
 from chairside._errors import InputError
 from chairside._pairs import Pairs
-from chairside.conflicts import Rules as ConflictRules
-from chairside.conflicts._institutions import Institutions
 from chairside.matching._exact._problem import Costs, Eligibility, Problem, Quota, Rules, WarmStart
 from chairside.matching._exact._shortage import Names
 from chairside.matching._loads import LoadBounds, demands_of, has_tag, load_bounds
@@ -65,7 +63,7 @@ class Committee:
         pinned, previous, bids = self.own(pinned), self.own(previous), self.own(signals.bids)
 
         demands = demands_of(conference.papers, options, role)
-        if role is Role.SENIOR:
+        if role is Role.SENIOR or len(previous):
             demands = np.maximum(demands, pinned.per_paper(len(demands)))
         if options.late:
             # A reviewer whom the chair added beyond the usual number stays.
@@ -78,6 +76,8 @@ class Committee:
             self.bounds = _late_bounds(self.bounds, previous.per_reviewer(len(people)), held)
         elif fixed is not None and fixed.any():
             self.bounds = _part_bounds(self.bounds, held)
+        elif len(previous):  # the chair has seen these pins overload someone, and kept them
+            self.bounds = replace(self.bounds, ceiling=np.maximum(self.bounds.ceiling, held))
         elif options.reserve or options.reserve_tag:
             self.bounds = _sparing_pins(self.bounds, held, people, options)
         wanted = options.bid_for_everyone and not options.late
@@ -149,6 +149,10 @@ def _quotas(people: Sequence[Reviewer], options: Options) -> tuple[Quota, ...]:
 
 def _institutions(people: Sequence[Reviewer]) -> Ints:
     """Someone with several institutions counts for the one that has most reviewers."""
+    # Only this rule needs the name matching, which is slow to import.
+    from chairside.conflicts import Rules as ConflictRules
+    from chairside.conflicts._institutions import Institutions
+
     known = Institutions(
         ConflictRules(), [(email, one.affiliation) for one in people for email in one.emails]
     )

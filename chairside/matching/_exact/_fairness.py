@@ -97,8 +97,7 @@ def _reweight(
         weights[service.means(latest.pairs) >= service.worst(best)[0] - _TOLERANCE] *= _WEIGHT_GROWTH
         weighted = replace(problem, costs=_Weighted(problem.pair_costs, weights))
         try:
-            again = FlowSolver(weighted, solver.names, latest.warm_start)
-            latest = solve_with_rules(again, weighted, silent, polish=False).solution
+            latest = _solve_anew(weighted, solver, latest)
         except Infeasible:  # crossing panel rules are mended by a method that can fail
             break
         fruitless += 1
@@ -107,6 +106,12 @@ def _reweight(
         if fruitless == _PATIENCE:
             break
     return best
+
+
+def _solve_anew(problem: Problem, solver: FlowSolver, earlier: Solution) -> Solution:
+    """With a cost matrix of its own, which is freed on return."""
+    own = FlowSolver(problem, solver.names, earlier.warm_start)
+    return solve_with_rules(own, problem, silent, polish=False).solution
 
 
 def _cheapen(solver: FlowSolver, problem: Problem, plain: Pairs, fair: Pairs, service: _Service) -> Pairs:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.sparse import coo_array
 
 from chairside._arrays import Floats, Ints
@@ -83,6 +82,9 @@ class _Model:
         self._rows.append((rows, columns, values.astype(float), lows, highs))
 
     def solve(self, costs: Floats, pairs: Pairs) -> Found:
+        # Most solves never get here, and this import takes longer than they do.
+        from scipy.optimize import Bounds, LinearConstraint, milp
+
         constraints = [
             LinearConstraint(coo_array((values, (rows, columns)), (len(low), len(costs))), low, high)
             for rows, columns, values, low, high in self._rows

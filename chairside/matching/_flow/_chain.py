@@ -11,7 +11,7 @@ from chairside.matching._flow._graph import adjacency
 from chairside.matching._flow._layout import Layout
 from chairside.matching._flow._network import Flow, Network, Prices
 from chairside.matching._flow._rounds import Search
-from chairside.matching._flow._start import pick_counts, scan_of
+from chairside.matching._flow._start import pick_counts, scan_for_papers
 
 
 class ChainSearch(Search):
@@ -26,7 +26,7 @@ class ChainSearch(Search):
     ) -> None:
         self.network, self.rng, self.slack_cost = network, np.random.default_rng(0), 0
         self._current, self._pair, self._swap_cost, self._fills_gap = current, pair, swap_cost, fills_gap
-        scan = scan_of(network, prices, current)
+        scan = scan_for_papers(network, prices, current)
         if network.groups is None:
             # At the highest valid paper prices no unused pair is negative, however `current` was edited.
             rise = np.nan_to_num(scan.by_paper.min(axis=1).astype(np.float64), posinf=2 * network.span)

@@ -10,8 +10,8 @@ from scipy.sparse.csgraph import dijkstra, maximum_flow
 from chairside._arrays import Floats, Ints
 
 # Past these, starting again is quicker than mending.
-_MOST_MENDED_SHARE = 0.1
-_MOST_PHASES = 60
+_MOST_MENDED_SHARE = 0.025
+_MOST_PHASES = 30
 
 
 @dataclass(frozen=True)

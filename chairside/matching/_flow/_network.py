@@ -27,6 +27,13 @@ class Matrix(Protocol):
     def __getitem__(self, where: Any, /) -> Floats: ...
 
 
+def entries(matrix: Matrix, papers: Ints, reviewers: Ints) -> Floats:
+    """As `matrix[papers, reviewers]`, but one flat index is quicker than two."""
+    if isinstance(matrix, np.ndarray):
+        return matrix.take(papers * matrix.shape[1] + reviewers)
+    return matrix[papers, reviewers]
+
+
 def open_where(allowed: Bools) -> Floats:
     """0 where `allowed`, and else infinity. Arithmetic on the bits is several times quicker than a choice."""
     bits = (~allowed).astype(np.int32)

@@ -14,12 +14,13 @@ from chairside._progress import Progress, silent
 from chairside.matching._flow._graph import Graph, mend, solve_afresh
 from chairside.matching._flow._layout import Layout
 from chairside.matching._flow._network import Flow, Matrix, Network, Prices, open_where
+from chairside.matching._flow._scan import Scan
 from chairside.matching._flow._start import (
+    BINS_PER_PICK,
     first_candidates,
     pick_counts,
     reviewer_prices_against,
     sample_of,
-    scan_of,
 )
 
 _SLACK_FACTOR = 2
@@ -97,8 +98,16 @@ class Search:
         """The best pairs of whoever has one of negative reduced cost. With none, the flow is optimal."""
         network, prices = self._priced(), self.flow.prices
         negative = reduced_costs(network, prices, (self.candidates.papers, self.candidates.reviewers)) < 0
-        scan = scan_of(network, prices, self.candidates.where(negative))
         per_paper, per_reviewer = pick_counts(network)
+        scan = Scan(
+            network.costs,
+            prices,
+            groups=network.groups,
+            skipped=self.candidates.where(negative),
+            paper_bins=BINS_PER_PICK * per_paper,
+            reviewer_bins=BINS_PER_PICK * per_reviewer,
+            improvable_only=True,
+        )
         return Pairs.union(
             scan.best_for_papers(np.flatnonzero(scan.by_paper.min(axis=1) < 0), per_paper, self.rng),
             scan.best_for_reviewers(np.flatnonzero(scan.by_reviewer.min(axis=0) < 0), per_reviewer, self.rng),

@@ -12,12 +12,13 @@ import numpy as np
 
 from chairside._arrays import Floats, Ints
 from chairside._pairs import Pairs
-from chairside.matching._flow._network import Groups, Matrix, Prices
+from chairside.matching._flow._network import Groups, Matrix, Prices, entries
 
 _THREADS = 2
 _BLOCK_CELLS = 1 << 18
 # A prime, so that no pattern in the order of the file fills one bin with all the good pairs.
 _BINS = 251
+_NOISE_BITS = 19
 _EXACT_IN_FLOAT32 = 1 << 24
 
 _Task = TypeVar("_Task")
@@ -32,8 +33,21 @@ def in_threads(work: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> list
         return list(pool.map(work, tasks))
 
 
+def exact_prices(costs: Matrix, prices: Prices, groups: Groups | None) -> tuple[Floats, Floats]:
+    """Papers' and reviewers' prices, in float32 where that leaves the sign of every reduced cost exact."""
+    lowest = prices.reviewers.min()
+    papers, reviewers = prices.papers - lowest, prices.reviewers - lowest
+    # A sum that float32 has to round is then above every paper's price, rounded or not.
+    narrow = costs.dtype == np.float32 and np.abs(papers).max() < _EXACT_IN_FLOAT32
+    kind = np.float32 if narrow and not (groups and len(groups.required)) else np.float64
+    return papers.astype(kind), reviewers.astype(kind)
+
+
 class Scan:
-    """The reduced costs of all pairs but `skipped`. Their signs are exact."""
+    """The reduced costs of all pairs but `skipped`. A side with no bins is not kept.
+
+    With `improvable_only`, a paper with no negative reduced cost is passed over, which takes half the time.
+    """
 
     def __init__(
         self,
@@ -44,41 +58,45 @@ class Scan:
         skipped: Pairs | None = None,
         paper_bins: int = 0,
         reviewer_bins: int = 0,
+        improvable_only: bool = False,
     ) -> None:
         paper_count, reviewer_count = costs.shape
-        self._costs, self._skipped = costs, skipped or Pairs()
+        self._costs, self._skipped, self._improvable_only = costs, skipped or Pairs(), improvable_only
         self._bonuses = prices.bonuses(groups)
-        lowest = prices.reviewers.min()
-        papers = np.maximum(prices.papers - lowest, -_EXACT_IN_FLOAT32)
-        # A sum that float32 has to round is then above every paper's price, rounded or not.
-        narrow = costs.dtype == np.float32 and papers.max() < _EXACT_IN_FLOAT32 and not self._bonuses
-        self._type = np.float32 if narrow else np.float64
-        self._reviewer_prices = (prices.reviewers - lowest).astype(self._type)
-        self._paper_prices = (papers if narrow else prices.papers - lowest).astype(self._type)
-        width = min(reviewer_count, max(_BINS, paper_bins | 1))
-        depth = min(paper_count, max(_BINS, reviewer_bins | 1))
-        self.by_paper = np.empty((paper_count, width), dtype=self._type)
-        self.by_reviewer = np.full((depth, reviewer_count), np.inf, dtype=self._type)
+        self._paper_prices, self._reviewer_prices = exact_prices(costs, prices, groups)
+        self._width = min(reviewer_count, max(_BINS, paper_bins | 1))
+        self._depth = depth = min(paper_count, max(_BINS, reviewer_bins | 1))
+        kind = self._paper_prices.dtype
+        self.by_paper = np.full((paper_count, self._width if paper_bins else 0), np.inf, dtype=kind)
+        self.by_reviewer = np.full((depth if reviewer_bins else 0, reviewer_count), np.inf, dtype=kind)
         height = max(1, _BLOCK_CELLS // reviewer_count)
         in_threads(self._visit, [slice(at, min(at + height, depth)) for at in range(0, depth, height)])
 
     def _visit(self, bins: slice) -> None:
-        paper_count, reviewer_count = self._costs.shape
-        width = self.by_paper.shape[1]
-        padded = np.full((bins.stop - bins.start, -(-reviewer_count // width) * width), np.inf, self._type)
-        for first in range(bins.start, paper_count, len(self.by_reviewer)):
-            rows = slice(first, min(first + len(padded), paper_count))
-            height = rows.stop - first
-            block = np.add(self._costs[rows], self._reviewer_prices, out=padded[:height, :reviewer_count])
-            block -= self._paper_prices[rows, None]
+        (paper_count, reviewer_count), width = self._costs.shape, self._width
+        shape = bins.stop - bins.start, -(-reviewer_count // width) * width
+        buffer = np.full(shape, np.inf, dtype=self._paper_prices.dtype)
+        for first in range(bins.start, paper_count, self._depth):
+            rows = slice(first, min(first + len(buffer), paper_count))
+            padded, prices = buffer[: rows.stop - first], self._paper_prices[rows, None]
+            block = np.add(self._costs[rows], self._reviewer_prices, out=padded[:, :reviewer_count])
             if self._bonuses:
                 block -= self._bonuses[0][rows].take(self._bonuses[1], axis=1)
             if len(self._skipped):
                 skipped = self._skipped.of_papers(rows)
                 block[skipped.papers - first, skipped.reviewers] = np.inf
-            padded[:height].reshape(height, -1, width).min(axis=1, out=self.by_paper[rows])
-            minima = self.by_reviewer[bins.start : bins.start + height]
-            np.minimum(minima, block, out=minima)
+            kept: slice | Ints = slice(len(padded))
+            if self._improvable_only:
+                kept = np.flatnonzero(padded.min(axis=1, keepdims=True) < prices)
+                if not len(kept):
+                    continue
+            padded, prices = padded[kept], prices[kept]
+            if self.by_paper.size:
+                self.by_paper[rows][kept] = padded.reshape(len(padded), -1, width).min(axis=1) - prices
+            if self.by_reviewer.size:
+                padded -= prices
+                minima = self.by_reviewer[bins]
+                minima[kept] = np.minimum(minima[kept], padded[:, :reviewer_count])
 
     def best_for_papers(self, papers: Ints, count: int, rng: np.random.Generator) -> Pairs:
         """About the `count` cheapest pairs of each paper, the very cheapest among them."""
@@ -99,35 +117,42 @@ class Scan:
 
         def pick(task: tuple[slice, np.random.Generator]) -> tuple[Ints, Ints]:
             part, chance = task
-            bins = np.argpartition(_with_ties_shuffled(minima[part], chance), count - 1)[:, :count]
-            rows, places = np.nonzero(np.isfinite(np.take_along_axis(minima[part], bins, axis=1)))
-            own, bins = owners[part][rows], bins[rows, places]
-            members = bins[:, None] + np.arange(0, others, width)
-            members = np.where(members < others, members, bins[:, None])
-            values = self._values(*(own[:, None], members)[::side])
-            # The skipped pairs are among the few that beat their bin's minimum.
-            values[values < minima[part][rows, bins][:, None]] = np.inf
+            rows, bins = _lowest(minima[part], count, chance)
+            own, least = owners[part][rows], minima[part][rows, bins]
+            members = np.minimum(bins[:, None] + np.arange(0, others, width), others - 1)
+            hits = np.flatnonzero(self._values(*(own[:, None], members)[::side]) == least[:, None])
+            picks, other = hits // members.shape[1], members.ravel()[hits]
             if len(self._skipped):
-                at, member = np.nonzero(values == minima[part][rows, bins][:, None])
-                skip = self._skipped.contains(*(own[at], members[at, member])[::side])
-                values[at[skip], member[skip]] = np.inf
-            return own, members[np.arange(len(own)), _with_ties_shuffled(values, chance).argmin(axis=1)]
+                kept = ~self._skipped.contains(*(own[picks], other)[::side])
+                picks, other = picks[kept], other[kept]
+            equals = np.bincount(picks, minlength=len(own))
+            return own, other[np.cumsum(equals) - 1 - chance.integers(equals)]
 
         found = in_threads(pick, zip(parts, rng.spawn(len(parts)), strict=True))
         own, other = (np.concatenate(column) for column in zip(*found, strict=True))
         return (own, other) if side == 1 else (other, own)
 
     def _values(self, papers: Ints, reviewers: Ints) -> Floats:
-        values = self._costs[papers, reviewers] + self._reviewer_prices[reviewers]
-        values -= self._paper_prices[papers]
+        values = entries(self._costs, papers, reviewers) + self._reviewer_prices.take(reviewers)
         if self._bonuses:
             values -= self._bonuses[0][papers, self._bonuses[1][reviewers]]
+        values -= self._paper_prices[papers]
         return values
 
 
-def _with_ties_shuffled(values: Floats, rng: np.random.Generator) -> Floats:
-    """Noise below 1 decides only ties. Without it every paper would pick the same few among equals."""
-    least = values.min(axis=1, keepdims=True, initial=np.inf)
-    noisy = values - np.where(np.isfinite(least), least, 0)
-    noisy += rng.random(values.shape, dtype=np.float32) / 2
-    return noisy
+def _lowest(values: Floats, count: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """Rows and columns of about each row's `count` lowest finite values, and always of a lowest one.
+
+    The bits of a positive float sort as it does, so the last of them can hold the column, and those before
+    some noise. Without noise every paper would pick the same few among equals.
+    """
+    least = values.min(axis=1, keepdims=True)
+    keys = (values - np.where(np.isfinite(least), least, 0)).astype(np.float32, copy=False)
+    keys += 0.5
+    bits, column_bits = keys.view(np.int32), (1 << values.shape[1].bit_length()) - 1
+    bits += rng.integers(1 << _NOISE_BITS, size=bits.shape, dtype=np.int32)
+    bits &= ~column_bits
+    bits |= np.arange(values.shape[1], dtype=np.int32)
+    bits.partition(count - 1)
+    rows, places = np.nonzero(np.isfinite(keys[:, :count]))
+    return rows, (bits[rows, places] & column_bits).astype(np.int64)

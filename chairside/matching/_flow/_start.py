@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from chairside._arrays import Ints
+from chairside._arrays import Floats, Ints
 from chairside._pairs import Pairs
-from chairside.matching._flow._network import Flow, Network, Prices
+from chairside.matching._flow._network import Flow, Matrix, Network, Prices, entries
 from chairside.matching._flow._scan import Scan
 
 _SAMPLE_SHARE = 4
@@ -15,6 +15,7 @@ _SMALLEST_SAMPLED = 400
 _SPARE_PICKS = 3
 _PICKS_PER_REVIEW = 2
 _RANDOM_PER_PAPER = 1
+BINS_PER_PICK = 4
 
 
 def pick_counts(network: Network) -> tuple[int, int]:
@@ -27,31 +28,25 @@ def pick_counts(network: Network) -> tuple[int, int]:
     return per_paper, per_reviewer
 
 
-def scan_of(network: Network, prices: Prices, skipped: Pairs | None = None) -> Scan:
-    per_paper, per_reviewer = pick_counts(network)
-    return Scan(
-        network.costs,
-        prices,
-        groups=network.groups,
-        skipped=skipped,
-        paper_bins=4 * per_paper,
-        reviewer_bins=4 * per_reviewer,
-    )
+def scan_for_papers(network: Network, prices: Prices, skipped: Pairs | None = None) -> Scan:
+    bins = BINS_PER_PICK * pick_counts(network)[0]
+    return Scan(network.costs, prices, groups=network.groups, skipped=skipped, paper_bins=bins)
 
 
 def first_candidates(
     network: Network, reviewer_prices: Ints, known: Pairs, rng: np.random.Generator
 ) -> tuple[Pairs, Flow]:
-    """Each paper's and reviewer's best pairs, and the flow in which papers just take their best."""
+    """Each paper's and reviewer's best pairs, and the flow to start from: what is open of `known`."""
     paper_count, reviewer_count = network.shape
     papers, (per_paper, per_reviewer) = np.flatnonzero(network.demands), pick_counts(network)
     prices = Prices(papers=np.full(paper_count, reviewer_prices.min()), reviewers=reviewer_prices)
     given = Pairs.union(known, network.previous, network.wished)
     given = given.where(np.isfinite(network.costs[given.papers, given.reviewers]))
-    best = Pairs.union(given, scan_of(network, prices).best_for_papers(papers, per_paper, rng))
+    best = Pairs.union(given, scan_for_papers(network, prices).best_for_papers(papers, per_paper, rng))
     prices = replace(prices, papers=_last_taken(network, best, reviewer_prices))
 
-    wanted = scan_of(network, prices).best_for_reviewers(np.flatnonzero(network.max_loads), per_reviewer, rng)
+    scan = Scan(network.costs, prices, reviewer_bins=BINS_PER_PICK * per_reviewer)
+    wanted = scan.best_for_reviewers(np.flatnonzero(network.max_loads), per_reviewer, rng)
     lot = np.repeat(papers, _RANDOM_PER_PAPER)
     drawn = Pairs(lot, rng.integers(reviewer_count, size=len(lot)))
     drawn = drawn.where(np.isfinite(network.costs[drawn.papers, drawn.reviewers]))
@@ -87,7 +82,7 @@ def sample_of(network: Network, rng: np.random.Generator) -> tuple[Network, Ints
     if not len(papers):
         return None
     sample = Network(
-        costs=network.costs[papers[:, None], reviewers],
+        costs=entries(network.costs, papers[:, None], reviewers),
         span=network.span,
         demands=network.demands[papers],
         min_loads=network.min_loads[reviewers],
@@ -101,11 +96,22 @@ def sample_of(network: Network, rng: np.random.Generator) -> tuple[Network, Ints
     return sample, papers
 
 
+class _Rows:
+    """Some papers of a matrix, read in slices without being copied as a whole."""
+
+    def __init__(self, matrix: Matrix, papers: Ints) -> None:
+        self._matrix, self._papers = matrix, papers
+        self.shape, self.dtype = (len(papers), matrix.shape[1]), matrix.dtype
+
+    def __getitem__(self, rows: slice) -> Floats:
+        return self._matrix[self._papers[rows]]
+
+
 def reviewer_prices_against(network: Network, papers: Ints, paper_prices: Ints) -> Ints:
     """The price at which each reviewer would win a fitting load from just these papers."""
     reviewer_count = network.shape[1]
     prices = Prices(papers=paper_prices, reviewers=np.zeros(reviewer_count, dtype=np.int64))
-    scan = Scan(network.costs[papers], prices, reviewer_bins=4 * pick_counts(network)[1])
+    scan = Scan(_Rows(network.costs, papers), prices, reviewer_bins=BINS_PER_PICK * pick_counts(network)[1])
     gains = -np.sort(scan.by_reviewer.T).astype(np.float64)
     loads = (np.arange(gains.shape[1]) // network.spread).astype(np.int64)
     steps = network.load_step * (network.base_loads[:, None] + loads)

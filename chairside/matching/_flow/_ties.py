@@ -14,8 +14,9 @@ from chairside._pairs import Pairs
 from chairside._progress import Progress
 from chairside.matching._flow._graph import Graph
 from chairside.matching._flow._layout import Layout
-from chairside.matching._flow._network import Flow, Network, Prices, open_where
+from chairside.matching._flow._network import Flow, Network, Prices, entries, open_where
 from chairside.matching._flow._rounds import Search
+from chairside.matching._flow._scan import exact_prices
 
 
 def break_ties(search: Search, unwilling: Pairs, on_progress: Progress) -> Pairs:
@@ -77,7 +78,7 @@ class _TightPairs:
     def __init__(self, network: Network, prices: Prices, unwilling: Pairs, unwilling_cost: int) -> None:
         self.shape = network.shape
         self._costs, self._bonuses = network.costs, prices.bonuses(network.groups)
-        self._papers, self._reviewers = prices.papers.astype(np.float64), prices.reviewers.astype(np.float64)
+        self._papers, self._reviewers = exact_prices(network.costs, prices, network.groups)
         self._unwilling, self._unwilling_cost = unwilling, unwilling_cost
 
     def __getitem__(self, where: Any) -> Floats:
@@ -93,7 +94,7 @@ class _TightPairs:
         return costs
 
     def _at(self, papers: Ints, reviewers: Ints) -> Floats:
-        offers = self._costs[papers, reviewers] + self._reviewers[reviewers]
+        offers = entries(self._costs, papers, reviewers) + self._reviewers.take(reviewers)
         if self._bonuses:
             offers -= self._bonuses[0][papers, self._bonuses[1][reviewers]]
         tight = offers == self._papers[papers]

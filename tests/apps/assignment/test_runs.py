@@ -84,6 +84,18 @@ def test_rebalancing_lists_what_was_worth_changing(chair, draft, change_cost, ch
     assert len(finished(chair).context.get("changes", [])) == changes
 
 
+def test_reviewers_added_by_hand_beyond_every_number_stay(chair, draft):
+    for key, name in (1, "ada"), (1, "bo"), (3, "ada"):
+        edit(chair, draft, Action.ADD, key, name)
+    assert (
+        chair.get("assignment:solve_again", draft.pk, papers=[1, 3]).context["form"]["only_papers"].value()
+        == "1, 3"
+    )
+    chair.post("assignment:solve_again", draft.pk, **BY_BIDS)
+    assert run_jobs().state == "done"
+    assert pairs(draft, State.PINNED) == {("1", "ada"), ("1", "bo"), ("3", "ada")}
+
+
 def test_prices_outlast_the_solve(chair, draft):
     start = warm_start_of(board_of(chair.access, draft), draft)
     assert (len(start.pairs), len(start.prices)) == (4, 5)
