@@ -133,6 +133,19 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {"TITLE": "Chairside", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
 
+# The address in PC members' links. Without it, the one at which the chair reached the site.
+SITE_URL = env.str("CHAIRSIDE_SITE_URL", "")
+# Without a host, no mail is sent, and chairs download the links instead.
+EMAIL_HOST = env.str("CHAIRSIDE_SMTP_HOST", "")
+EMAIL_PORT = env.int("CHAIRSIDE_SMTP_PORT", 587)
+EMAIL_HOST_USER = env.str("CHAIRSIDE_SMTP_USER", "")
+EMAIL_HOST_PASSWORD = env.str("CHAIRSIDE_SMTP_PASSWORD", "")
+_ENCRYPTED = env.bool("CHAIRSIDE_SMTP_TLS", True)
+EMAIL_USE_SSL = _ENCRYPTED and EMAIL_PORT == 465
+EMAIL_USE_TLS = _ENCRYPTED and not EMAIL_USE_SSL
+EMAIL_TIMEOUT = 30
+MAIL_FROM = env.str("CHAIRSIDE_MAIL_FROM", "")
+
 REDIS_URL = env.str("REDIS_URL", "")
 EMBEDDING_MODEL = env.str("CHAIRSIDE_MODEL", "")
 

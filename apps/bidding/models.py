@@ -1,7 +1,13 @@
+from zoneinfo import ZoneInfo
+
 from django.db import models
+from django.utils import dateformat, timezone
 
 import chairside
-from apps.conferences.models import ConferenceRow, Paper, Person
+from apps.conferences.models import ConferenceRow, Membership, Paper, Person
+from apps.profiles.models import Signal
+
+ANYWHERE_ON_EARTH = "Etc/GMT+12"
 
 
 class Origin(models.TextChoices):
@@ -21,3 +27,143 @@ class Bid(ConferenceRow):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["paper", "reviewer"], name="one_bid_per_pair")]
+
+
+class ClearedBid(ConferenceRow):
+    """The reviewer chose no bid, so neither a suggestion nor an import may put one there."""
+
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="+", db_index=False)
+    reviewer = models.ForeignKey(Person, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["paper", "reviewer"], name="one_clearing_per_pair")]
+
+
+class Counting(models.TextChoices):
+    FULL = "full", "In full, like the reviewer's own bid"
+    LOWER = "lower", "One level lower: eager as willing, willing as in a pinch"
+    PINCH = "pinch", "All as in a pinch"
+    NONE = "none", "Not at all"
+
+
+class Round(ConferenceRow):
+    """A conference's bidding. Suggested bids are not stored: they follow from `signal` and `formula`."""
+
+    is_open = models.BooleanField(default=False)
+    deadline = models.DateTimeField(null=True)
+    time_zone = models.CharField(max_length=64, default=ANYWHERE_ON_EARTH)
+    link_days = models.PositiveIntegerField(default=90)
+
+    formula = models.JSONField(null=True, help_text="The fields of chairside.bidding.Formula.")
+    signal = models.ForeignKey(Signal, models.RESTRICT, null=True, related_name="+")
+    initialised_at = models.DateTimeField(null=True)
+    counting = models.CharField(max_length=10, choices=Counting, default=Counting.LOWER)
+    only_for_silent = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conference"], name="one_round_per_conference")]
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.deadline is not None and self.deadline <= timezone.now()
+
+    @property
+    def takes_bids(self) -> bool:
+        return self.is_open and not self.is_overdue
+
+    @property
+    def deadline_text(self) -> str:
+        if self.deadline is None:
+            return ""
+        local = dateformat.format(self.deadline.astimezone(ZoneInfo(self.time_zone)), "l j F Y, H:i")
+        return f"{local} {zone_label(self.time_zone)}"
+
+
+def zone_label(zone: str) -> str:
+    return "Anywhere on Earth (UTC−12)" if zone == ANYWHERE_ON_EARTH else zone.replace("_", " ")
+
+
+class Bidder(ConferenceRow):
+    """What a reviewer has done on their own pages, apart from bids and conflicts."""
+
+    reviewer = models.OneToOneField(Person, models.CASCADE, related_name="bidder")
+    looked_at = models.DateTimeField(null=True)
+    areas_chosen = models.BooleanField(default=False)
+    load_request = models.PositiveIntegerField(null=True, help_text="Until a chair has answered it.")
+    load_note = models.TextField(default="")
+    load_declined = models.BooleanField(default=False)
+    profile_mark = models.CharField(
+        max_length=64, default="", help_text="Of the profile that suggestions reflect, once they edit it."
+    )
+
+
+class OwnSimilarity(ConferenceRow):
+    """Takes the place of a reviewer's column of the round's signal, after they corrected their profile."""
+
+    reviewer = models.OneToOneField(Person, models.CASCADE, related_name="+")
+    paper_ids = models.BinaryField(help_text="Ascending, little-endian int64.")
+    scores = models.BinaryField(help_text="Little-endian float32.")
+
+
+class Link(ConferenceRow):
+    """Opens one reviewer's pages. One that passed through a chair's hands shows only what they may see."""
+
+    reviewer = models.ForeignKey(Person, models.CASCADE, related_name="links")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+    revoked = models.BooleanField(default=False)
+    seen_by = models.ForeignKey(Membership, models.CASCADE, null=True, related_name="+")
+    for_chair = models.BooleanField(default=False, help_text="The chair uses it, in the reviewer's stead.")
+
+
+class Mailing(ConferenceRow):
+    key = models.CharField(
+        max_length=64, help_text="Of the form, so that sending it twice makes one mailing."
+    )
+    subject = models.TextField()
+    body = models.TextField()
+    reply_to = models.TextField()
+    site = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conference", "key"], name="one_mailing_per_form")]
+
+
+class LetterState(models.TextChoices):
+    WAITING = "waiting"
+    # Set before the mail server is addressed. If nothing follows, the letter may or may not have left.
+    UNSURE = "unsure"
+    SENT = "sent"
+    REFUSED = "refused"
+
+
+class Letter(ConferenceRow):
+    mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="letters")
+    reviewer = models.ForeignKey(Person, models.CASCADE, related_name="letters")
+    email = models.CharField(max_length=255)
+    state = models.CharField(max_length=10, choices=LetterState, default=LetterState.WAITING)
+    fault = models.TextField(default="")
+
+
+class DocumentSet(ConferenceRow):
+    """Texts that one member has submitted through the API, to be profiled and matched."""
+
+    owner = models.ForeignKey(Membership, models.CASCADE, related_name="+")
+    name = models.SlugField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["owner", "name"], name="one_set_per_name")]
+
+
+class Document(ConferenceRow):
+    set = models.ForeignKey(DocumentSet, models.CASCADE, related_name="documents")
+    key = models.CharField(max_length=255)
+    profile = models.CharField(
+        max_length=255, help_text="Documents that have the same one count as one text."
+    )
+    text = models.TextField()
+    areas = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["set", "key"], name="one_document_per_key")]

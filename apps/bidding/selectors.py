@@ -1,7 +1,39 @@
-from apps.bidding.models import Bid
+from django.db.models import Exists, OuterRef, QuerySet
+
+from apps.bidding.models import Bid, Bidder, ClearedBid, Round
+from apps.conferences.access import Access, blocking_conflicts
+from apps.conferences.models import Conference, Person
 from apps.conferences.roster import Roster
 from chairside import Pairs
 
 
+def round_of(conference: Conference) -> Round:
+    return Round.objects.first() or Round(conference=conference)
+
+
+def bidder_of(reviewer: Person) -> Bidder:
+    stored = Bidder.objects.filter(reviewer=reviewer).first()
+    return stored or Bidder(conference_id=reviewer.conference_id, reviewer=reviewer)
+
+
+def cleared_of(roster: Roster) -> Pairs:
+    return roster.pairs((*pair, 1) for pair in ClearedBid.objects.values_list("paper", "reviewer"))
+
+
 def bids_of(roster: Roster) -> Pairs:
-    return roster.pairs(Bid.objects.values_list("paper", "reviewer", "level").iterator(chunk_size=20_000))
+    """People's own bids, without suggestions."""
+    rows = Bid.objects.values_list("paper", "reviewer", "level").iterator(chunk_size=20_000)
+    return roster.pairs(rows).without(cleared_of(roster))
+
+
+def standing_bids() -> QuerySet[Bid]:
+    """Those that can be met, whoever is asking."""
+    paper, reviewer = OuterRef("paper"), OuterRef("reviewer")
+    return Bid.objects.filter(
+        ~Exists(ClearedBid.objects.filter(paper=paper, reviewer=reviewer)),
+        ~Exists(blocking_conflicts().filter(paper=paper, person=reviewer)),
+    )
+
+
+def visible_bids(access: Access) -> QuerySet[Bid]:
+    return standing_bids().filter(paper__in=access.papers())

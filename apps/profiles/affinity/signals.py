@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from django.db import transaction
-from django.db.models import ProtectedError, QuerySet
+from django.db.models import ProtectedError, QuerySet, RestrictedError
 from django.utils import timezone
 
 from apps.conferences.access import Refused
@@ -69,7 +69,7 @@ def use(conference: Conference, signal: Signal) -> None:
 @transaction.atomic
 def _delete_superseded(conference: Conference, source: str) -> None:
     for signal in signals_from(source)[_KEPT:]:
-        with suppress(ProtectedError):
+        with suppress(ProtectedError, RestrictedError):
             signal.delete()
             transaction.on_commit(partial(delete_signal_files, conference, signal.name))
 

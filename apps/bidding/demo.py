@@ -1,0 +1,38 @@
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from apps.bidding import services, suggestions
+from apps.bidding.links import issue_links
+from apps.bidding.models import ANYWHERE_ON_EARTH, Bid, Origin
+from apps.bidding.preview import current_data
+from apps.bidding.progress import reviewers_in
+from apps.conferences.access import Access
+from apps.conferences.models import Conflict
+from apps.conferences.services import touch
+from chairside import Bid as Level
+from chairside.bidding import formula_from_data
+
+
+def add_demo_part(access: Access) -> None:
+    """Bidding under way, with a request to answer and two people who bid on each other's papers."""
+    suggestions.initialise(access, formula_from_data(current_data(access)))
+    today = timezone.localtime(timezone=ZoneInfo(ANYWHERE_ON_EARTH))
+    deadline = today.replace(hour=23, minute=59, second=0, microsecond=0) + timedelta(days=30)
+    services.change_round(access, is_open=True, deadline=deadline)
+    issue_links(access.conference, list(access.reviewers().values_list("pk", flat=True)), seen_by=None)
+    bidders = list(reviewers_in(access, "bid").order_by("pk"))
+    for reviewer in bidders[::2]:
+        services.note_about(reviewer, looked_at=timezone.now())
+    asker = next(reviewer for reviewer in bidders[::2] if reviewer.max_load is None)
+    services.note_about(asker, load_request=4, load_note="I am on leave for half of the review period.")
+    authorships = list(access.conflicts().filter(kind=Conflict.AUTHOR).order_by("paper", "person"))
+    for mine, theirs in ((authorships[0], authorships[-1]), (authorships[-1], authorships[0])):
+        Bid.objects.update_or_create(
+            conference=access.conference,
+            paper=theirs.paper,
+            reviewer=mine.person,
+            defaults={"level": Level.EAGER, "origin": Origin.CHANGED},
+        )
+    touch(access.conference, bids_only=True)

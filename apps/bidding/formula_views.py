@@ -1,0 +1,121 @@
+"""The chair's pages for initialising bids and for judging the result."""
+
+from dataclasses import replace
+
+import numpy as np
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from apps.bidding import quality, suggestions
+from apps.bidding.forms import FormulaForm
+from apps.bidding.preview import current_data, preview_of
+from apps.bidding.refreshing import start_refresh
+from apps.bidding.selectors import bids_of, round_of
+from apps.conferences.access import Access
+from apps.conferences.cache import RecentValues
+from apps.conferences.listing import page_of, sort_order
+from apps.conferences.roster import visible_roster
+from apps.jobs.views import redirect_to_job
+from chairside import ChairsideError, InputError
+from chairside.bidding import Formula, Suspicion, SuspicionKind, suspicious_bids
+from chairside.bidding._accuracy import MEASURES
+
+_KINDS = {
+    SuspicionKind.MUTUAL: "Mutual bids",
+    SuspicionKind.CYCLE: "Cycle of three",
+    SuspicionKind.FAR: "Eager, far from expertise",
+}
+
+
+def initialise(request: HttpRequest, access: Access) -> HttpResponse:
+    """The choice is in the address, so that what is applied is what was previewed."""
+    form = FormulaForm({"basis": "data", **request.GET.dict()}, fitted=quality.fitted_formulas(access))
+    data = current_data(access)
+    context = {"form": form, "has_scores": bool(data.scores), "round": round_of(access.conference)}
+    try:
+        if not all(data.shape):
+            raise InputError("Import papers and reviewers first.")
+        if form.is_valid():
+            formula = form.formula(data)
+            if request.method == "POST":
+                suggestions.initialise(access, formula)
+                start_refresh(access.conference)
+                messages.success(
+                    request, f"Bids are suggested with {formula}. People's own bids are unchanged."
+                )
+                return redirect(access.url("bidding:overview"))
+            context |= {"formula": formula, "preview": preview_of(data, formula)}
+    except ChairsideError as error:
+        context["problem"] = str(error)
+    return render(request, "bidding/initialise.html", context)
+
+
+@require_POST
+def withdraw(request: HttpRequest, access: Access) -> HttpResponse:
+    suggestions.withdraw(access)
+    messages.success(request, "The suggestions are gone. Confirmed bids stay.")
+    return redirect(access.url("bidding:overview"))
+
+
+def accuracy(request: HttpRequest, access: Access) -> HttpResponse:
+    if request.method == "POST":
+        return redirect_to_job(access, quality.start_fit(access))
+    context: dict[str, object] = {}
+    if job := quality.fits_of(access).first():
+        context |= {"fit": job, "fitted": Formula.from_dict(job.result["formula"])}
+    if round_of(access.conference).formula:
+        final = quality.final_bids(access)
+        result, told = quality.accuracy_of(access, final), final.looked | final.elsewhere
+        groups = {
+            "Looked at their suggestions": final.looked,
+            "Bid elsewhere, never saw them": final.elsewhere,
+            "Neither looked nor bid": ~told,
+            "Everyone": told | ~told,
+        }
+        column, descending = sort_order(request, ["f_measure", *MEASURES])
+        order = np.argsort(getattr(result, column) * (-1 if descending else 1), kind="stable")
+        page = page_of(request, order[told[order]].tolist())
+        context |= {
+            "groups": [
+                (name, int(its.sum()), result.medians(its)) for name, its in groups.items() if its.any()
+            ],
+            "page": page,
+            "rows": [
+                (final.roster.conference.reviewers[at], final.looked[at], result.medians(np.array([at])))
+                for at in page
+            ],
+        }
+    return render(request, "bidding/accuracy.html", context)
+
+
+_suspicions: RecentValues[list[Suspicion]] = RecentValues(4)
+
+
+def suspicious(request: HttpRequest, access: Access) -> HttpResponse:
+    data, kind = current_data(access), request.GET.get("kind", "")
+    found = _suspicions.get(
+        (access.conference.revision, access.hidden_paper_ids),
+        lambda: suspicious_bids(replace(data, bids=bids_of(visible_roster(access)))),
+    )
+    page = page_of(request, [one for one in found if kind in ("", one.kind)])
+    names = [reviewer.name or reviewer.id for reviewer in data.reviewers]
+    rows = [
+        (
+            _KINDS[one.kind],
+            one.strength,
+            [
+                (
+                    bid,
+                    names[bid.reviewer],
+                    data.papers[bid.paper],
+                    "" if bid.author is None else names[bid.author],
+                )
+                for bid in one.bids
+            ],
+        )
+        for one in page
+    ]
+    context = {"page": page, "rows": rows, "kinds": _KINDS, "kind": kind, "paper_count": len(data.papers)}
+    return render(request, "bidding/suspicious.html", context)

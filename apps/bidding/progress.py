@@ -1,0 +1,80 @@
+"""How far bidding has come, as one chair may see it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from apps.bidding.links import working_links
+from apps.bidding.models import Bid, Link
+from apps.bidding.selectors import standing_bids
+from apps.conferences.access import Access
+from apps.conferences.models import Paper, Person
+from chairside import Bid as Level
+
+FEW_BIDS = 3
+
+
+class Group(NamedTuple):
+    label: str
+    condition: Callable[[Access], Q]
+
+
+def _sent_links() -> QuerySet[Link]:
+    return working_links().filter(reviewer=OuterRef("pk"), for_chair=False)
+
+
+def _own_bids(access: Access) -> QuerySet[Bid]:
+    bids = standing_bids().filter(reviewer=OuterRef("pk"), paper__withdrawn=False)
+    return bids.exclude(paper__in=access.hidden_paper_ids)
+
+
+REVIEWER_GROUPS = {
+    "uninvited": Group("Without a working link", lambda access: ~Q(Exists(_sent_links()))),
+    "unseen": Group("Not looked yet", lambda access: Q(bidder__looked_at=None)),
+    "silent": Group("No bids of their own", lambda access: ~Q(Exists(_own_bids(access)))),
+    "bid": Group("With bids of their own", lambda access: Q(Exists(_own_bids(access)))),
+    "load": Group("Asking for a lower load", lambda access: Q(bidder__load_request__isnull=False)),
+}
+PAPER_GROUPS = {
+    "none": Group("No willing or eager bid", lambda access: Q(positive=0)),
+    "few": Group(f"Fewer than {FEW_BIDS}", lambda access: Q(positive__lt=FEW_BIDS)),
+}
+
+
+def reviewers_in(access: Access, group: str) -> QuerySet[Person]:
+    """Everyone, unless `group` is one of `REVIEWER_GROUPS`."""
+    chosen = REVIEWER_GROUPS.get(group)
+    return access.reviewers().filter(chosen.condition(access) if chosen else Q())
+
+
+def _count(bids: QuerySet[Bid], per: str) -> Coalesce:
+    return Coalesce(Subquery(bids.values(per).annotate(count=Count("pk")).values("count")), 0)
+
+
+def reviewer_rows(access: Access, group: str) -> QuerySet[Person]:
+    own = _own_bids(access)
+    return (
+        reviewers_in(access, group)
+        .select_related("bidder")
+        .annotate(
+            positive=_count(own.filter(level__gte=Level.WILLING), "reviewer"),
+            other=_count(own.filter(level__lt=Level.WILLING), "reviewer"),
+            link_expires=Subquery(_sent_links().order_by("-expires_at").values("expires_at")[:1]),
+        )
+    )
+
+
+def paper_rows(access: Access, group: str) -> QuerySet[Paper]:
+    bids, chosen = standing_bids().filter(paper=OuterRef("pk")), PAPER_GROUPS.get(group)
+    papers = access.papers().annotate(
+        positive=_count(bids.filter(level__gte=Level.WILLING), "paper"),
+        pinch=_count(bids.filter(level=Level.IN_A_PINCH), "paper"),
+    )
+    return papers.filter(chosen.condition(access) if chosen else Q())
+
+
+def unwanted_count(access: Access) -> int:
+    wanted = standing_bids().filter(paper=OuterRef("pk"), level__gte=Level.WILLING)
+    return access.papers().filter(~Exists(wanted)).count()

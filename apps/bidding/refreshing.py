@@ -1,0 +1,122 @@
+"""New suggestions for reviewers who have corrected their profiles, without recomputing everyone's."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+from django.db import transaction
+
+from apps.accounts.tokens import digest_of
+from apps.bidding.models import Bidder, OwnSimilarity
+from apps.bidding.selectors import bidder_of, round_of
+from apps.bidding.services import note_about
+from apps.conferences.models import Conference, Person
+from apps.conferences.roster import Roster, whole_roster
+from apps.conferences.services import touch
+from apps.jobs.kinds import Outcome, Work, job_kind
+from apps.jobs.models import ACTIVE_STATES, Job, Queue
+from apps.jobs.services import start_job
+from apps.profiles.affinity import inputs, signals
+from apps.profiles.affinity.recipes import Recipe
+from apps.profiles.affinity.records import vocabulary_of
+from apps.profiles.models import Signal
+from apps.profiles.signal_files import read_signal
+from chairside import Progress
+from chairside._arrays import Floats
+from chairside._wording import counted
+from chairside.affinity import Comparison, Method, ModelUnavailable
+from chairside.bidding._evidence import on_scale_of, sample_of, similarities
+
+_BY_TERMS = Recipe(method=Method.TFIDF.value, full_text=False)
+_REVIEWERS_FOR_A_SCALE = 32
+
+
+def _mark(reviewer_id: int) -> str:
+    own = inputs.counted_publications().filter(reviewer=reviewer_id).order_by("pk")
+    return digest_of(ascii(list(own.values_list("title", "abstract"))))
+
+
+def watch(reviewer: Person) -> None:
+    """Call this before the reviewer edits their profile."""
+    if not bidder_of(reviewer).profile_mark:
+        note_about(reviewer, profile_mark=_mark(reviewer.pk))
+
+
+def start_if_needed(reviewer: Person) -> bool:
+    """Whether their suggestions lag behind their profile."""
+    mark = bidder_of(reviewer).profile_mark
+    if not mark or mark == _mark(reviewer.pk):
+        return False
+    start_refresh(reviewer.conference)
+    return True
+
+
+def start_refresh(conference: Conference) -> None:
+    under_way = Job.objects.filter(kind=refresh.name, state__in=ACTIVE_STATES).exists()
+    if not under_way and Bidder.objects.exclude(profile_mark="").exists():
+        start_job(refresh, conference, by=None)
+
+
+@job_kind("refresh_suggestions", "Refreshing suggested bids", Queue.SHORT)
+def refresh(work: Work) -> Outcome:
+    conference, done = work.job.conference, 0
+    # People go on editing while this runs.
+    while marks := dict(_changed_marks()):
+        conference.refresh_from_db()
+        signal, roster = round_of(conference).signal, whole_roster(conference)
+        columns = _similarities(conference, roster, signal, list(marks), work.progress)
+        work.progress(1, "Saving")
+        with transaction.atomic():
+            touch(conference, bids_only=True)
+            if round_of(conference).signal != signal:
+                continue
+            OwnSimilarity.objects.filter(reviewer__in=marks).delete()
+            for (reviewer_id, mark), column in zip(marks.items(), columns, strict=True):
+                OwnSimilarity.objects.create(
+                    conference=conference,
+                    reviewer_id=reviewer_id,
+                    paper_ids=roster.paper_ids.astype("<i8").tobytes(),
+                    scores=column.astype("<f4").tobytes(),
+                )
+                Bidder.objects.filter(reviewer=reviewer_id).update(profile_mark=mark)
+        done += len(marks)
+    return Outcome(f"Refreshed the suggestions of {counted(done, 'reviewer')}.")
+
+
+def _changed_marks() -> Iterator[tuple[int, str]]:
+    for reviewer_id, known in Bidder.objects.exclude(profile_mark="").values_list("reviewer", "profile_mark"):
+        if (mark := _mark(reviewer_id)) != known:
+            yield reviewer_id, mark
+
+
+def _similarities(
+    conference: Conference, roster: Roster, signal: Signal | None, reviewer_ids: list[int], progress: Progress
+) -> list[Floats]:
+    """As the signal was computed or, where that cannot be repeated, by TF-IDF brought to its scale."""
+
+    def compare(recipe: Recipe, like: Signal | None) -> list[Floats]:
+        full_text = recipe.full_text
+        comparison = Comparison(
+            [
+                inputs.submission(conference, paper, full_text=full_text)[0]
+                for paper in roster.conference.papers
+            ],
+            [list(profile.values()) for profile in inputs.profiles(reviewer_ids, full_text=full_text)],
+            recipe.method,
+            encoder=recipe.encoder(conference),
+            vocabulary=vocabulary_of(conference, like) if like else None,
+            clustered=recipe.clustered,
+            on_progress=progress,
+        )
+        return list(np.nan_to_num(comparison.matrix()).T)
+
+    if signal and signal.source == Signal.COMPUTED:
+        with suppress(ModelUnavailable):
+            return compare(signals.recipe_of(signal), signal)
+    columns = compare(_BY_TERMS, None)
+    if signal is None:
+        return columns
+    scores = read_signal(conference, signal, roster)
+    scored = sample_of(np.flatnonzero(scores.scored_reviewers), _REVIEWERS_FOR_A_SCALE)
+    scale = similarities(scores, np.arange(len(roster.paper_ids)), scored).ravel()
+    return [on_scale_of(column, scale) for column in columns] if len(scale) else columns

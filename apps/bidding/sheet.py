@@ -1,0 +1,157 @@
+"""One reviewer's view of all papers: how each fits, what is suggested, and what they have bid."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from django.db.models import Count, Q
+
+from apps.bidding.catalogue import catalogue_of, similarity_column
+from apps.bidding.models import Bid, ClearedBid, OwnSimilarity
+from apps.bidding.selectors import standing_bids
+from apps.bidding.suggestions import formula_of, own_similarity
+from apps.bidding.visit import Visit
+from apps.conferences.models import Paper
+from apps.conferences.roster import positions_in
+from apps.profiles.selectors import signal_in_use
+from chairside import Bid as Level
+from chairside._arrays import Bools, Floats, Ints
+from chairside._conference import NO_BID
+from chairside.bidding._evidence import Evidence
+from chairside.bidding._formula import levels_of
+from chairside.bidding._initial import balanced_alpha, usual_counts
+
+SORTS = {"total": "Best fit first", "text": "By text similarity", "areas": "By shared areas", "id": "By id"}
+_ENOUGH_BIDS = 3
+_NEEDY_SHOWN = 10
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice:
+    """Which papers are listed."""
+
+    words: list[str]
+    show: str = ""
+    area: str = ""
+    track: str = ""
+
+
+class Sheet:
+    """Arrays over the papers that the link may know of. Only `open` ones may be shown to the reviewer."""
+
+    def __init__(self, visit: Visit) -> None:
+        self._visit, self._catalogue = visit, catalogue_of(visit.conference)
+        self._places = np.flatnonzero(~np.isin(self._catalogue.paper_ids, list(visit.hidden_from_link)))
+        self.paper_ids = self._catalogue.paper_ids[self._places]
+        self.open = ~np.isin(self.paper_ids, list(visit.conflicted_paper_ids))
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        visit, reviewer = self._visit, self._visit.reviewer
+        if corrected := OwnSimilarity.objects.filter(reviewer=reviewer).first():
+            similarity = own_similarity(corrected, self._catalogue.paper_ids)
+        else:
+            signal = visit.round.signal if visit.round.formula else signal_in_use()
+            similarity = similarity_column(visit.conference, signal, self._catalogue, reviewer)
+        whole = self._catalogue.index.evidence(reviewer.key, reviewer.topics, similarity)
+        return Evidence(whole.similarity[self._places], whole.shared[self._places], whole.luck[self._places])
+
+    @cached_property
+    def totals(self) -> Floats:
+        formula = formula_of(self._visit.round)
+        if formula and formula.alpha:
+            return self.evidence.totals(formula.alpha)
+        return self.evidence.totals(balanced_alpha([self.evidence]) if len(self.paper_ids) else 0)
+
+    @cached_property
+    def initial(self) -> Ints:
+        formula = formula_of(self._visit.round)
+        return levels_of(formula, self.evidence) if formula else np.zeros(len(self.paper_ids), dtype=np.int8)
+
+    @cached_property
+    def cleared(self) -> Bools:
+        rows = ClearedBid.objects.filter(reviewer=self._visit.reviewer)
+        return np.isin(self.paper_ids, list(rows.values_list("paper", flat=True)))
+
+    @cached_property
+    def own(self) -> Ints:
+        rows = list(Bid.objects.filter(reviewer=self._visit.reviewer).values_list("paper", "level"))
+        papers, levels = np.array(rows, dtype=np.int64).reshape(-1, 2).T
+        places, own = positions_in(self.paper_ids, papers), np.full(len(self.paper_ids), NO_BID)
+        own[places[places >= 0]] = levels[places >= 0]
+        own[self.cleared | ~self.open] = NO_BID
+        return own
+
+    @cached_property
+    def untouched(self) -> Bools:
+        return self.open & (self.own == NO_BID) & ~self.cleared
+
+    @property
+    def unconfirmed(self) -> Bools:
+        return self.untouched & (self.initial > 0)
+
+    @cached_property
+    def best_first(self) -> Ints:
+        order = self.evidence.order(self.totals)
+        return order[self.open[order]]
+
+    @cached_property
+    def needy(self) -> Ints:
+        """Among the papers that fit and that they have not dealt with, those that the fewest want."""
+        fitting = self.best_first[: 2 * usual_counts(len(self.paper_ids))[0]]
+        fitting = fitting[self.untouched[fitting] & (self.totals[fitting] > self.totals.min(initial=np.inf))]
+        ids = self.paper_ids[fitting].tolist()
+        wanted = standing_bids().filter(paper__in=ids, level__gte=Level.WILLING)
+        counts = dict(wanted.values_list("paper").annotate(Count("pk")))
+        bidders = np.array([counts.get(paper, 0) for paper in ids])
+        order = np.argsort(bidders, kind="stable")
+        return fitting[order[bidders[order] < _ENOUGH_BIDS][:_NEEDY_SHOWN]]
+
+    def ranked(self, sort: str) -> Ints:
+        if sort == "id":
+            return np.flatnonzero(self.open)
+        scores = {"text": self.evidence.similarity, "areas": self.evidence.shared}.get(sort)
+        order = self.best_first
+        return order if scores is None else order[np.argsort(-scores[order], kind="stable")]
+
+    def chosen(self, choice: Choice) -> Bools:
+        chosen = self.open.copy()
+        if choice.show == "suggested":
+            chosen &= self.unconfirmed
+        elif choice.show == "bid":
+            chosen &= self.own != NO_BID
+        elif choice.show == "needy":
+            chosen &= np.isin(np.arange(len(chosen)), self.needy)
+        if choice.area:
+            chosen &= self._catalogue.index.shared([choice.area])[self._places] > 0
+        if choice.track:
+            chosen &= np.array([track == choice.track for track in self._catalogue.tracks], bool)[
+                self._places
+            ]
+        if choice.words:
+            found = Paper.objects.filter(*map(_holding, choice.words)).values_list("pk", flat=True)
+            chosen &= np.isin(self.paper_ids, list(found))
+        return chosen
+
+    @cached_property
+    def areas(self) -> list[str]:
+        """Even an area must not give away a paper that is hidden."""
+        names = set().union(*map(self._catalogue.areas.__getitem__, self._places[self.open].tolist()))
+        return distinct_areas(names)
+
+    @property
+    def tracks(self) -> list[str]:
+        return sorted(set(map(self._catalogue.tracks.__getitem__, self._places[self.open].tolist())) - {""})
+
+
+def distinct_areas(names: set[str]) -> list[str]:
+    return sorted({name.casefold(): name for name in sorted(names, reverse=True)}.values(), key=str.casefold)
+
+
+def _holding(word: str) -> Q:
+    # SQLite's LIKE ignores case only in ASCII, but its regular expressions are slow.
+    lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
+    return (
+        Q((f"title__{lookup}", value)) | Q((f"abstract__{lookup}", value)) | Q(key__iexact=word.lstrip("#"))
+    )

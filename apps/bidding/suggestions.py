@@ -1,0 +1,127 @@
+"""Initialised bids: the chair's choice of formula, and the bids that follow from it."""
+
+from dataclasses import dataclass, field, replace
+from threading import Lock
+
+import numpy as np
+from django.db import transaction
+from django.utils import timezone
+
+import chairside
+from apps.bidding.models import Bidder, Counting, OwnSimilarity, Round
+from apps.bidding.selectors import bids_of, cleared_of, round_of
+from apps.conferences.access import Access, Refused
+from apps.conferences.cache import RecentValues
+from apps.conferences.models import Conference
+from apps.conferences.roster import Roster, positions_in, visible_roster
+from apps.conferences.services import touch
+from apps.profiles.models import Signal
+from apps.profiles.selectors import signal_in_use
+from apps.profiles.signal_files import read_signal
+from chairside import Pairs
+from chairside._arrays import Floats, Ints
+from chairside.bidding import Formula
+from chairside.bidding._initial import MOST_BIDS, bids_by_formula, sampled
+
+OUT_OF_DATE = "out of date"
+
+
+def formula_of(round_: Round) -> Formula | None:
+    return Formula.from_dict(round_.formula) if round_.formula else None
+
+
+def with_signal(conference: Conference, roster: Roster, signal: Signal | None) -> chairside.Conference:
+    return replace(roster.conference, scores=read_signal(conference, signal, roster) if signal else None)
+
+
+def own_similarity(row: OwnSimilarity, paper_ids: Ints) -> Floats:
+    scores = np.frombuffer(row.scores, "<f4").astype(np.float64)
+    places = positions_in(np.frombuffer(row.paper_ids, "<i8"), paper_ids)
+    return np.append(scores, scores.min(initial=0))[places]
+
+
+def initialise(access: Access, formula: Formula) -> None:
+    """Suggest bids by this formula from the affinities now in use. No stored bid is touched."""
+    access.require_chair()
+    conference, signal = access.conference, signal_in_use()
+    data = with_signal(conference, visible_roster(access), signal)
+    sample = sampled(data, np.arange(len(data.reviewers)))
+    if len(bids_by_formula(data, formula, sample)) * len(data.reviewers) > MOST_BIDS / 2 * len(sample):
+        raise Refused(f"{formula} would suggest millions of bids. Lower α or raise the thresholds.")
+    with transaction.atomic():
+        touch(conference)
+        if round_of(conference).signal != signal:
+            OwnSimilarity.objects.all().delete()
+            Bidder.objects.exclude(profile_mark="").update(profile_mark=OUT_OF_DATE)
+        values = {"formula": formula.as_dict(), "signal": signal, "initialised_at": timezone.now()}
+        Round.objects.update_or_create(conference=conference, defaults=values)
+
+
+@transaction.atomic
+def withdraw(access: Access) -> None:
+    access.require_chair()
+    touch(access.conference)
+    Round.objects.update(formula=None, signal=None, initialised_at=None)
+    OwnSimilarity.objects.all().delete()
+
+
+@dataclass
+class _Derived:
+    """The formula's bids for one set of papers and reviewers, with what each reviewer's were made from."""
+
+    bids: Pairs = field(default_factory=Pairs)
+    made_from: dict[int, object] = field(default_factory=dict)
+    lock: Lock = field(default_factory=Lock)
+
+
+_derived: RecentValues[_Derived] = RecentValues(4)
+
+
+def initial_bids_of(conference: Conference, roster: Roster) -> Pairs:
+    """All that the formula gives, whatever the reviewers have made of them. None is conflicted."""
+    round_ = round_of(conference)
+    if (formula := formula_of(round_)) is None:
+        return Pairs()
+    papers = tuple((paper.id, paper.topics) for paper in roster.conference.papers)
+    key = (conference.slug, round_.initialised_at, papers, roster.reviewer_ids.tobytes())
+    derived = _derived.get(key, _Derived)
+    corrected = dict(OwnSimilarity.objects.values_list("reviewer", "pk"))
+    sources = [
+        (reviewer.id, reviewer.topics, corrected.get(pk))
+        for pk, reviewer in zip(roster.reviewer_ids.tolist(), roster.conference.reviewers, strict=True)
+    ]
+    with derived.lock:
+        # A pass over all pairs takes seconds in a large conference, so only changed reviewers are redone.
+        if stale := [at for at, source in enumerate(sources) if derived.made_from.get(at) != source]:
+            rows = OwnSimilarity.objects.filter(pk__in=[sources[at][2] for at in stale if sources[at][2]])
+            replaced = {
+                int(roster.reviewer_positions(row.reviewer_id)): own_similarity(row, roster.paper_ids)
+                for row in rows
+            }
+            data = with_signal(conference, roster, round_.signal)
+            kept = derived.bids.where(~np.isin(derived.bids.reviewers, stale))
+            derived.bids = Pairs.union(kept, bids_by_formula(data, formula, np.array(stale), replaced))
+            derived.made_from = dict(enumerate(sources))
+        return derived.bids.without(roster.conference.conflicts)
+
+
+def suggestions_of(conference: Conference, roster: Roster, own: Pairs | None = None) -> Pairs:
+    """The initial bids that nobody has confirmed, changed or cleared. `own` saves reading `bids_of` again."""
+    initial = initial_bids_of(conference, roster)
+    if not len(initial):
+        return initial
+    return initial.without(bids_of(roster) if own is None else own).without(cleared_of(roster))
+
+
+def counted_suggestions(conference: Conference, roster: Roster, own: Pairs) -> Pairs:
+    """The suggestions, at the levels at which the chair lets them count in an assignment."""
+    round_ = round_of(conference)
+    if round_.counting == Counting.NONE:
+        return Pairs()
+    bids = suggestions_of(conference, roster, own)
+    if round_.only_for_silent:
+        bids = bids.where(~np.isin(bids.reviewers, own.reviewers))
+    if round_.counting == Counting.FULL:
+        return bids
+    levels = bids.values - 1 if round_.counting == Counting.LOWER else np.ones_like(bids.values)
+    return Pairs(bids.papers, bids.reviewers, levels).where(levels > 0)

@@ -1,0 +1,121 @@
+// The PC member's list. A row shows the last choice at once, and says so until the server has it too.
+
+const sheet = document.getElementById("sheet");
+const banner = document.getElementById("unsaved");
+const rows = [...sheet.querySelectorAll(".paper")];
+const unsaved = new Set();
+const saving = new Map();
+const SAVE_TIMEOUT_MS = 20000;
+
+// A row's level is "" while its suggestion stands; otherwise it is the value of one of its buttons.
+function draw(row, state) {
+  const { level, suggested } = row.dataset;
+  for (const button of row.querySelectorAll(".levels button")) {
+    button.setAttribute("aria-pressed", button.value === level);
+    button.classList.toggle("suggested", level === "" && button.value === suggested);
+  }
+  const suggestion = row.querySelector(".suggested");
+  row.querySelector(".state").textContent = state ?? (suggestion ? `Suggested: ${suggestion.textContent.toLowerCase()}` : "");
+}
+
+function count(level, change) {
+  const counter = document.getElementById({ "": "unconfirmed", 2: "positive", 3: "positive" }[level]);
+  if (counter) counter.textContent = Number(counter.textContent) + change;
+}
+
+function choose(row, level) {
+  const question = "Declare a conflict with this paper? It will be hidden from you, and only a chair can undo that.";
+  if (level === "conflict" && !window.confirm(question)) return;
+  count(row.dataset.level, -1);
+  count(level, 1);
+  row.dataset.level = level;
+  unsaved.add(row);
+  save(row);
+}
+
+// One request at a time for each paper, so that an earlier choice can never overtake a later one.
+function save(row) {
+  draw(row, "Saving…");
+  if (!saving.has(row)) saving.set(row, send(row).finally(() => saving.delete(row)));
+}
+
+async function send(row) {
+  let sent, fault;
+  do {
+    sent = row.dataset.level;
+    fault = await post(`bid/${row.dataset.paper}/`, { level: sent, suggested: row.dataset.suggested });
+  } while (sent !== row.dataset.level);
+  row.classList.toggle("failed", Boolean(fault));
+  row.querySelector("[data-retry]").hidden = !fault;
+  draw(row, fault ? "Not saved" : "Saved");
+  if (!fault) unsaved.delete(row);
+  if (!fault && sent === "conflict") {
+    if (row.contains(document.activeElement)) move(row, 1);
+    rows.splice(rows.indexOf(row), 1);
+    row.remove();
+  }
+  const failed = sheet.querySelectorAll(".paper.failed").length;
+  banner.hidden = !failed;
+  if (fault) banner.dataset.fault = fault;
+  banner.firstElementChild.textContent = `${failed} ${failed === 1 ? "change is" : "changes are"} not saved. ${banner.dataset.fault}`;
+}
+
+// Resolves to the reason why it failed, if it did.
+async function post(path, values) {
+  try {
+    const options = { method: "POST", body: new URLSearchParams(values), signal: AbortSignal.timeout(SAVE_TIMEOUT_MS) };
+    const reply = await fetch(sheet.dataset.address + path, options);
+    if (reply.status === 204) return "";
+    if (reply.status === 404) return "Your link no longer works.";
+    return reply.headers.get("Content-Type")?.startsWith("text/plain") ? await reply.text() : "The server had a problem.";
+  } catch {
+    return "Check your connection.";
+  }
+}
+
+function move(row, step) {
+  const next = rows[row ? rows.indexOf(row) + step : 0];
+  next?.focus({ preventScroll: true });
+  next?.scrollIntoView({ block: "nearest" });
+}
+
+const retryAll = () => unsaved.forEach(save);
+
+sheet.addEventListener("click", ({ target }) => {
+  const row = target.closest(".paper");
+  if (target.matches("[data-retry-all]")) retryAll();
+  else if (target.matches("[data-retry]")) save(row);
+  else if (row && target.matches("button[value]")) choose(row, target.value);
+});
+
+// Acting on many papers must wait for single changes, or it would confirm what was just corrected.
+sheet.addEventListener("submit", async (event) => {
+  if (!unsaved.size) return;
+  event.preventDefault();
+  retryAll();
+  await Promise.all(saving.values());
+  if (!unsaved.size) event.target.submit();
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.target.closest("input, select, textarea") || event.ctrlKey || event.metaKey || event.altKey) return;
+  const row = event.target.closest(".paper");
+  if (event.key === "j" || event.key === "k") move(row, event.key === "j" ? 1 : -1);
+  else if (row && event.key === "o") row.querySelector("details").toggleAttribute("open");
+  else if (row && !event.repeat) {
+    const level = { x: "none", c: "conflict", y: row.querySelector(".suggested")?.value }[event.key] ?? event.key;
+    const button = [...row.querySelectorAll("button[value]:enabled")].find((each) => each.value === level);
+    if (button) choose(row, level);
+    if ((button || event.key === "y") && level !== "conflict") move(row, 1);
+  }
+});
+
+window.addEventListener("online", retryAll);
+window.addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());
+
+for (const place of sheet.querySelectorAll("[data-local-time]")) {
+  const local = new Date(place.dataset.localTime).toLocaleString("en-GB", { weekday: "long", hour: "2-digit", minute: "2-digit" });
+  place.textContent = ` (${local} where you are)`;
+}
+rows.forEach((row) => draw(row));
+post("looked/", {});
