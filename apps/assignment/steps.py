@@ -1,10 +1,12 @@
 from apps.assignment.board import board_of
 from apps.assignment.selectors import drafts_of, runs_of
+from apps.bidding.visit import add_pc_tab
 from apps.conferences.access import Access
 from apps.conferences.navigation import Stage, Status, Step, add_tab, checklist_step
 from chairside._wording import counted
 
 add_tab(Stage.ASSIGN, "Assignment", "assignment:drafts")
+add_pc_tab("Your papers", "assignment:own_assignment")
 
 
 @checklist_step(Stage.ASSIGN)

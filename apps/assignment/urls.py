@@ -7,11 +7,13 @@ from apps.assignment import (
     note_views,
     overview_views,
     paper_views,
+    pc_views,
     preview_views,
     reviewer_views,
     run_views,
     why_views,
 )
+from apps.bidding.visit import pc_path
 from apps.conferences.access import chair_path, member_path
 
 _DRAFT = "drafts/<int:draft_id>/"
@@ -57,4 +59,5 @@ urlpatterns = [
     member_path(f"{_DRAFT}fork/", draft_views.fork_draft, "fork"),
     member_path(f"{_DRAFT}merge/<int:source_id>/", merge_views.merge, "merge"),
     chair_path(f"{_DRAFT}publish/", draft_views.publish, "publish"),
+    pc_path("assignment/", pc_views.own_papers, "own_assignment"),
 ]

@@ -7,7 +7,7 @@ from django.db.models import F
 
 from apps.bidding.sheet import Sheet
 from apps.bidding.visit import Visit
-from apps.conferences.models import Person
+from apps.conferences.models import Paper, Person
 from apps.profiles.models import Publication
 from chairside._arrays import Ints
 from chairside._conference import NO_BID
@@ -37,6 +37,10 @@ class Row:
     needy: bool
 
 
+def shown_authors(visit: Visit, paper: Paper) -> list[str]:
+    return [] if visit.conference.double_blind else [one["name"] for one in paper.authors if one.get("name")]
+
+
 def rows_of(visit: Visit, sheet: Sheet, places: Ints) -> list[Row]:
     stored = visit.papers().in_bulk(sheet.paper_ids[places].tolist())
     papers = {at: stored[pk] for at in places.tolist() if (pk := int(sheet.paper_ids[at])) in stored}
@@ -51,9 +55,7 @@ def rows_of(visit: Visit, sheet: Sheet, places: Ints) -> list[Row]:
             title=paper.title,
             abstract=paper.abstract,
             track=paper.track,
-            authors=[]
-            if visit.conference.double_blind
-            else [a["name"] for a in paper.authors if a.get("name")],
+            authors=shown_authors(visit, paper),
             areas=[(area, area.casefold() in own_areas) for area in paper.topics],
             text_rank=int(len(others) - np.searchsorted(others, similarity[at], "right") + 1)
             if similarity[at] > others[0]

@@ -1,5 +1,1 @@
-from apps.bidding.mail import send
-from apps.bidding.quality import fit
-from apps.bidding.refreshing import refresh
-
-__all__ = ["fit", "refresh", "send"]
+from apps.bidding import mail, quality, refreshing  # noqa: F401

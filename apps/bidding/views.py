@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from apps.accounts.tokens import new_token
@@ -13,6 +12,7 @@ from apps.bidding.models import Letter, LetterState, Mailing
 from apps.bidding.selectors import round_of
 from apps.bidding.steps import staleness
 from apps.bidding.suggestions import formula_of
+from apps.bidding.tables import csv_file
 from apps.conferences.access import Access, Refused
 from apps.conferences.listing import list_rows
 from apps.conferences.models import Person
@@ -111,11 +111,6 @@ def _audience(access: Access, form: forms.AudienceForm) -> QuerySet[Person]:
     if form.cleaned_data["reviewer"] is not None:
         return access.reviewers().filter(pk=form.cleaned_data["reviewer"])
     return progress.reviewers_in(access, form.cleaned_data["to"])
-
-
-def csv_file(content: bytes, name: str) -> HttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(content, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
 
 
 @require_POST

@@ -1,0 +1,35 @@
+"""A PC member's own papers in the published assignment."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from apps.assignment.models import State
+from apps.assignment.publishing import published
+from apps.bidding.rows import shown_authors
+from apps.bidding.services import declare_own_conflict
+from apps.bidding.visit import Visit
+
+
+def own_papers(request: HttpRequest, visit: Visit) -> HttpResponse:
+    draft = published()
+    states = draft.pairs.filter(reviewer=visit.reviewer).values_list("paper", "state") if draft else []
+    assigned = [paper for paper, state in states if state & State.ASSIGNED]
+    papers = list(visit.papers().filter(pk__in=assigned).order_by("pk"))
+    if request.method == "POST":
+        for paper in papers:
+            if str(paper.pk) == request.POST.get("conflict"):
+                declare_own_conflict(visit, paper)
+                messages.success(request, "The conflict is recorded, and the chairs will see it.")
+        return redirect(request.path)
+    rows = [
+        {
+            "id": p.pk,
+            "key": p.key,
+            "title": p.title,
+            "abstract": p.abstract,
+            "authors": shown_authors(visit, p),
+        }
+        for p in papers
+    ]
+    return render(request, "pc/assignment.html", {"is_published": draft is not None, "rows": rows})
