@@ -157,7 +157,7 @@ class Export(ConferenceApi):
 class Downloads(ConferenceApi):
     @extend_schema(responses=OpenApiTypes.BINARY)
     def get(self, request: Request, name: str, file_format: str) -> HttpResponseBase:
-        """Bids or conflicts as csv, hotcrp or openreview."""
+        """The list initial-bids, bids or conflicts, as csv, hotcrp or openreview."""
         if name not in PAIR_LISTS:
             raise Http404
         return as_response(pair_list(self.access, name, file_format))

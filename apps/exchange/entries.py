@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 import chairside
+from apps.bidding.models import Bidder
 from apps.conferences.access import Access, blocking_conflicts
 from apps.conferences.models import Address, Person
 from apps.conferences.roster import PAPER_FIELDS, REVIEWER_FIELDS, load_roster
@@ -46,7 +47,7 @@ class Stored:
 
     def __init__(self, access: Access) -> None:
         self.access = access
-        self.roster = load_roster(with_withdrawn=True)
+        roster = load_roster(with_withdrawn=True)
         self.last: dict[tuple[str, str], Values] = {
             (kind, key): values
             for kind, key, values in LastImported.objects.values_list("kind", "key", "values")
@@ -56,21 +57,11 @@ class Stored:
         self.hidden = set(
             blocking_conflicts().filter(person=access.membership.person_id).values_list("paper", flat=True)
         )
-        conference = self.roster.conference
-        self.papers = dict(
-            zip(
-                (p.id for p in conference.papers),
-                zip(self.roster.paper_ids.tolist(), conference.papers, strict=True),
-                strict=True,
-            )
-        )
-        self.people = dict(
-            zip(
-                (r.id for r in conference.reviewers),
-                zip(self.roster.reviewer_ids.tolist(), conference.reviewers, strict=True),
-                strict=True,
-            )
-        )
+        papers = zip(roster.paper_ids.tolist(), roster.conference.papers, strict=True)
+        people = zip(roster.reviewer_ids.tolist(), roster.conference.reviewers, strict=True)
+        self.papers = {paper.id: (pk, paper) for pk, paper in papers}
+        self.people = {person.id: (pk, person) for pk, person in people}
+        self._chose_areas = set(Bidder.objects.filter(areas_chosen=True).values_list("reviewer", flat=True))
         self._chairs = {person.pk: person for person in Person.objects.filter(role="")}
 
     @cached_property
@@ -121,6 +112,8 @@ class Stored:
                 _compared(reviewer.id, pk, given, _as_stored(row, REVIEWER_FIELDS), last),
                 row.emails,
             )
+            if pk in self._chose_areas and entry.changes.pop("topics", None) is not None:
+                entry.kept.append("topics")
         elif chair := self._chair_among(reviewer):
             # A chair who turns up on the committee keeps their one entry, with its conflicts.
             changes = {name: value for name, value in given.items() if value not in ("", [], None)}

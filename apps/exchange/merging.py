@@ -8,7 +8,7 @@ import numpy as np
 from django.db import models, transaction
 
 from apps.assignment.models import Pair, PairChange, State
-from apps.bidding.models import Bid, Origin
+from apps.bidding.models import Bid, Bidder, ClearedBid, Origin
 from apps.conferences.access import Access, Refused
 from apps.conferences.models import Address, Conference, Conflict, Person
 from apps.conferences.roster import REVIEWER_FIELDS
@@ -29,6 +29,7 @@ def _weight_of_state(state: int) -> tuple[bool, int]:
 _WEIGHTS: dict[type[models.Model], Callable[[Any], Any]] = {
     Conflict: lambda row: row.dismissed_at is None,
     Bid: lambda row: row.origin != Origin.IMPORTED,
+    Bidder: lambda row: (row.areas_chosen, row.looked_at is not None),
     Pair: lambda row: _weight_of_state(row.state),
 }
 
@@ -86,6 +87,8 @@ def merge_people(access: Access, kept: Person, other: Person) -> None:
     for relation in Person._meta.get_fields(include_hidden=True):
         if isinstance(relation, models.ManyToOneRel):
             _move(relation, kept, other)
+    entered = kept.bids.exclude(origin=Origin.IMPORTED).values("paper")
+    ClearedBid.objects.filter(reviewer=kept, paper__in=entered).delete()
     _combine_fields(kept, other)
     FormerKey.objects.create(conference=access.conference, key=other.key, person=kept)
     LastImported.objects.filter(kind=LastImported.PERSON, key=other.key).delete()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from apps.bidding.selectors import bids_of
+from apps.bidding.suggestions import suggestions_of
 from apps.conferences.access import Access
 from apps.conferences.models import Conflict
 from apps.conferences.roster import Roster, visible_roster
@@ -25,6 +26,11 @@ def _bids(access: Access, roster: Roster) -> Pairs:
     return bids_of(roster).without(roster.conference.conflicts)
 
 
+def _with_initial_bids(access: Access, roster: Roster) -> Pairs:
+    own = _bids(access, roster)
+    return Pairs.union(own, suggestions_of(access.conference, roster, own))
+
+
 def _new_conflicts(access: Access, roster: Roster) -> Pairs:
     rows = access.conflicts().values_list("paper", "person", "pk")
     imported = roster.pairs(rows.filter(kind=Conflict.IMPORTED), int)
@@ -32,7 +38,15 @@ def _new_conflicts(access: Access, roster: Roster) -> Pairs:
 
 
 PAIR_LISTS = {
-    "bids": PairList("Bids", "All that are stored here.", _bids, write_bids),
+    "initial-bids": PairList(
+        "Initialised bids",
+        "The suggested bids, with people's own in their place wherever they have one.",
+        _with_initial_bids,
+        write_bids,
+    ),
+    "bids": PairList(
+        "People's own bids", "Imported or entered here, with no suggestions.", _bids, write_bids
+    ),
     "conflicts": PairList(
         "Conflicts found here",
         "Detected or declared here, not dismissed, and not among those that you imported.",

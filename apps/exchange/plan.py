@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from django.db.models import Value
 
 import chairside
 from apps.assignment.models import State
-from apps.bidding.models import Bid, Origin
+from apps.bidding.models import Bid, ClearedBid, Origin
 from apps.calibration.models import Review
 from apps.conferences.models import Conflict, Person
 from apps.conferences.pdfs import pdf_path
@@ -23,6 +24,8 @@ from chairside._arrays import Floats, Ints, row_blocks
 from chairside._conference import NO_BID
 
 _CHUNK = 20_000
+_CLEARED = 99
+"""Stands for a bid that its reviewer took away, and is no level."""
 
 
 class Plan:
@@ -78,10 +81,12 @@ class Plan:
 
     @cached_property
     def _own_levels(self) -> Ints:
-        rows = Bid.objects.exclude(origin=Origin.IMPORTED).values_list("paper", "reviewer", "level")
-        return self._stored_values(
-            self.read.bids, _pair_ids(rows) if len(self.read.bids) else Pairs(), NO_BID
-        )
+        """For each bid in the files, what someone entered here."""
+        if not len(self.read.bids):
+            return np.zeros(0, dtype=np.int64)
+        cleared = _pair_ids(ClearedBid.objects.values_list("paper", "reviewer", Value(_CLEARED)))
+        own = _pair_ids(Bid.objects.exclude(origin=Origin.IMPORTED).values_list("paper", "reviewer", "level"))
+        return self._stored_values(self.read.bids, Pairs.union(cleared, own), NO_BID)
 
     @cached_property
     def bids(self) -> Pairs:

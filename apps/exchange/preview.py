@@ -35,6 +35,12 @@ def describe(found: Inspection, plan: Plan | None) -> dict[str, Any]:
     }
 
 
+def without_details(preview: dict[str, Any]) -> dict[str, Any]:
+    """What stays once the files are imported and gone: no names, which a later conflict might hide."""
+    lines = {part: [line | {"items": []} for line in preview[part]] for part in ("changes", "kept")}
+    return preview | lines | {"samples": {}, "notes": [], "unlisted_papers": None}
+
+
 def _line(verb: str, noun: str, items: Sequence[str] | int, remark: str = "") -> dict[str, Any]:
     count, shown = (items, []) if isinstance(items, int) else (len(items), list(items[:_MOST_LISTED]))
     return {

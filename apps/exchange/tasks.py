@@ -9,7 +9,7 @@ from apps.exchange import importing
 from apps.exchange.entries import Stored
 from apps.exchange.models import Import, Mapping
 from apps.exchange.plan import Plan
-from apps.exchange.preview import describe
+from apps.exchange.preview import describe, without_details
 from apps.exchange.uploads import files_folder
 from apps.jobs.kinds import JobKind, Outcome, Work, job_kind
 from apps.jobs.models import Job, Queue
@@ -17,7 +17,6 @@ from apps.jobs.services import start_job
 from apps.profiles.citations.tasks import start_citation_search
 from chairside import Fault, InputError, Progress
 from chairside._progress import portion
-from chairside._wording import listed
 from chairside.formats._mapping import TableMapping
 from chairside.formats._reading import Choices, inspect
 
@@ -88,10 +87,11 @@ def import_files(work: Work) -> Outcome:
             )
     importing.release_pdfs(access.conference, waiting_pdfs)
     shutil.rmtree(record.folder, ignore_errors=True)
-    changes = (record.preview or {})["changes"]
+    record.preview = without_details(record.preview or {})
+    record.save(update_fields=["preview"])
+    changes = record.preview["changes"]
     _follow_up(access, changes)
-    done = [f"{line['verb'].lower()} {line['what']}" for line in changes]
-    message = f"Imported: {listed(done)}." if done else "Imported."
+    message = "Imported." if changes else "Imported. The files held nothing new."
     return Outcome(
         message,
         access.conference.get_absolute_url(),

@@ -11,7 +11,7 @@ from django.utils import timezone
 from apps.assignment.board import board_of
 from apps.assignment.models import Draft, Pair, State
 from apps.assignment.snapshot import snapshot_of
-from apps.bidding.models import Bid, Origin
+from apps.bidding.models import Bid, Bidder, ClearedBid, Origin
 from apps.calibration.models import Review
 from apps.conferences.models import ConferenceRow, Conflict, Paper, Person
 from apps.conferences.pdfs import pdf_path
@@ -89,6 +89,17 @@ def test_what_people_did_here_survives(chair, draft, upload):
     assert (person("ada").max_load, person("bo").max_load, person("bo").name) == (7, 8, "Bob Marsh")
     assert Conflict.objects.get(kind=Conflict.IMPORTED).dismissed_at
     assert list(draft.pairs.values()) == pairs
+
+
+def test_a_cleared_bid_and_chosen_areas_stay(chair, upload):
+    ClearedBid.objects.create(conference=chair.conference, paper=paper(4), reviewer=person("bo"))
+    Bidder.objects.create(conference=chair.conference, reviewer=person("bo"), areas_chosen=True)
+    files = {
+        "bids": "paper,reviewer,bid\n4,bo@example.org,3\n",
+        "reviewers": "id,topics\nbo@example.org,Art\n",
+    }
+    assert upload(chair, **files).apply().effects == ["Keep 1 value", "Keep 1 bid"]
+    assert (person("bo").topics, person("bo").bids.count()) == (["Graphs"], 2)
 
 
 def test_a_bid_entered_while_the_import_is_prepared_stands(chair, upload, monkeypatch):
