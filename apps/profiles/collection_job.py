@@ -89,7 +89,9 @@ def _list_publications(
         rejected=[(sources.Service(service), identifier) for service, identifier in profile.rejected],
         complete=[as_work(one) for one in bare.order_by(_NEWEST_FIRST, "pk")[: options["most"]]],
     )
-    changes = _waiting(found.postponed) if found.postponed else {"listed": True, "waiting_for": ""}
+    changes: dict[str, Any] = (
+        _waiting(found.postponed) if found.postponed else {"listed": True, "waiting_for": ""}
+    )
     blocks = [f"{reason}." for reason in found.blocked.values()]
     is_answered = bool(found.works or found.question or not found.postponed)
     if not found.postponed:

@@ -30,7 +30,8 @@ def as_reviewer(person: Person) -> chairside.Reviewer:
 
 def as_work(row: Publication) -> Work:
     values: dict[str, Any] = {name: getattr(row, name) for name in _WORK_FIELDS}
-    return Work(**values | {"authors": tuple(row.authors), "sources": tuple(row.sources)})
+    values.update(authors=tuple(row.authors), sources=tuple(row.sources))
+    return Work(**values)
 
 
 def lock_profile(reviewer: Person) -> None:

@@ -22,6 +22,8 @@ _THROTTLING = {Service.ORCID: (429, 503), Service.ARXIV: (406, 429, 503)}
 _CHALLENGE = re.compile(rb"not a bot|\.within\.website|captcha|just a moment|challenge-platform", re.I)
 _UNEXPECTED_SHAPE = (ValueError, LookupError, TypeError, AttributeError, etree.XMLSyntaxError)
 _NOT_FOUND = b""
+# These answer "no match" with an empty list, so their 404 means a wrong address, not a missing person.
+_ALWAYS_THERE = ("/api", "/authors", "search", "/batch", "/query")
 
 
 class Cache(Protocol):
@@ -98,6 +100,8 @@ class Gateway:
                 raise
             raise self._pacer.outage(service, f"could not be reached. {error}".rstrip(".")) from error
         self._raise_for_trouble(service, reply)
+        if reply.status != 200 and path.endswith(_ALWAYS_THERE):
+            raise self._pacer.refused(service, f"has no search at this address (status {reply.status})")
         if reply.status in (404, 409, 410):
             self._pacer.answered(service)
             self._cache.put(key, _NOT_FOUND)

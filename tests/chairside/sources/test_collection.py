@@ -177,3 +177,9 @@ def test_full_text_is_verified(server, pdf, cause):
             fetch_full_text(work, ADA.name, server.gateway())
     else:
         assert "We match." in fetch_full_text(work, ADA.name, server.gateway())
+
+
+def test_a_search_that_has_moved_is_a_block_and_not_an_absence(server):
+    server.answers.clear()
+    found = collect(ADA, server.gateway())
+    assert (len(found.blocked), found.notes) == (4, [])
