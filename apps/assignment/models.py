@@ -7,7 +7,8 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.conferences.models import ConferenceRow, Paper, Person
 from apps.jobs.models import Job
-from chairside._weights_file import Model, model_from
+from chairside._weights_file import SIGNAL_LABELS, Model, model_from
+from chairside._wording import listed
 
 
 class State(IntFlag):
@@ -150,3 +151,9 @@ class WeightSet(ConferenceRow):
     @property
     def model(self) -> Model:
         return model_from(self.content)
+
+    @property
+    def label(self) -> str:
+        """The name, with a warning where signals weigh nothing only for lack of data."""
+        unlearned = listed([SIGNAL_LABELS[signal].lower() for signal in self.model.unlearned])
+        return f"{self.name} (ignores {unlearned})" if unlearned else self.name

@@ -109,7 +109,7 @@ class RunForm(forms.Form):
             self.initial[f"quota:{tag}"] = quotas.get(tag)
         named = {str(each.pk): each for each in WeightSet.objects.all()}
         self._presets = {**WEIGHT_PRESETS, **{key: each.model.weights for key, each in named.items()}}
-        self.fields["preset"].choices = _PRESETS | {key: each.name for key, each in named.items()}  # type: ignore[attr-defined]
+        self.fields["preset"].choices = _PRESETS | {key: each.label for key, each in named.items()}  # type: ignore[attr-defined]
         self.tracks = sorted({paper.track for paper in conference.papers} - {""})
         for name, empty, values in (
             ("only_track", "All tracks", self.tracks),

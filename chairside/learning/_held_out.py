@@ -42,13 +42,18 @@ def agreement(coefficients: Floats | None, pasts: list[PastConference]) -> Float
 
     Ranks are taken within each conference, since scales differ. Having no weights predicts nothing.
     """
-    terms = [np.zeros(0)]
+    terms: list[Floats] = [np.zeros(0)]
     for past in pasts:
         if past.confidence_varies:
-            costs = past.rated_features @ (
-                np.zeros(past.rated_features.shape[1]) if coefficients is None else coefficients
+            confidence = _standard_ranks(past.confidences.values)
+            fit = (
+                0 * confidence
+                if coefficients is None
+                else -_standard_ranks(past.rated_features @ coefficients)
             )
-            terms.append(-_standard_ranks(costs) * _standard_ranks(past.confidences.values))
+            products = fit * confidence
+            # The second part has mean 0. With it, the terms' spread gives a correlation's standard error.
+            terms.append(products - products.mean() * ((fit**2 + confidence**2) / 2 - 1))
     return np.concatenate(terms)
 
 

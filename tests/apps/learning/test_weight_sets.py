@@ -74,3 +74,8 @@ def test_a_track_chair_uses_named_weights_but_does_not_manage_them(chair):
         limited.api.post(limited.url("api:weight_sets"), {"file": file()}, format="multipart"),
     ]
     assert [reply.status_code for reply in refused] == [403] * 4
+
+
+def test_the_run_form_warns_of_signals_that_the_weights_never_saw(chair):
+    upload(chair, file=file(b'{"weights": {"bid": 1}, "unlearned": ["affinity", "citation"]}'))
+    assert "handed down (ignores affinity and citations)" in chair.get("assignment:solve").text

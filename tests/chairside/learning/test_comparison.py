@@ -2,13 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import spearmanr
 
 from chairside import InputError, Pairs
 from chairside.learning import compare
-from chairside.learning._held_out import folds_of
-from chairside.learning._past import as_past
+from chairside.learning._held_out import agreement, folds_of, standard_error
+from chairside.learning._past import as_past, coefficients_of
 from chairside.matching import Weights, measure
-from tests.past_conferences import past_conference
+from tests.past_conferences import PLANTED, past_conference
 
 METHODS = ["normal", "normal+coreg", "ordinal", "ordinal+coreg", "ssvm", "default", "actual"]
 
@@ -80,6 +81,14 @@ def test_a_few_papers_give_finite_figures_and_no_recommendation(papers):
     assert comparison.best is None
     assert all(contender.doubts for contender in comparison.contenders[:5])
     assert np.isfinite([[c.correlation or 0, c.correlation_error or 0] for c in comparison.contenders]).all()
+
+
+def test_the_standard_error_of_the_correlation_is_that_of_a_bootstrap():
+    [past], planted = as_past([past_conference(0)]), coefficients_of(PLANTED)
+    costs, confidences = past.rated_features @ planted, past.confidences.values
+    draws = np.random.default_rng(0).integers(len(costs), size=(300, len(costs)))
+    spread = np.std([spearmanr(costs[draw], confidences[draw]).statistic for draw in draws])
+    assert standard_error(agreement(planted, [past])) == pytest.approx(spread, rel=0.2)
 
 
 def test_one_paper_cannot_be_split():
