@@ -77,9 +77,8 @@ def speed(papers: int, reviewers: int, page: bool) -> None:
             f"{name:24} {time.perf_counter() - wall:6.1f} s, CPU {time.process_time() - processor:6.1f} s",
             flush=True,
         )
-    print(
-        f"SVM: {svm.n_iter_} rounds, converged {svm.converged_}, weights {coefficients_of(svm.weights_).round(3)}"
-    )
+    print(f"SVM: {svm.n_iter_} rounds, converged: {svm.converged_}")
+    print(f"Its weights: {coefficients_of(svm.weights_).round(3)}, planted: {PLANTED}")
     print(
         f"Peak memory, generation included: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB"
     )

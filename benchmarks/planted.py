@@ -42,8 +42,8 @@ def unassigned_conference(papers: int, reviewers: int, seed: int) -> Conference:
             Reviewer(id=f"r{at + 1}@example.org", topics=areas(mixture))
             for at, mixture in enumerate(interests)
         ],
-        bids=Pairs(*bid_on, levels[bid_on]),
-        conflicts=Pairs(*clashes, np.full(papers, "declared", dtype=object)),
+        bids=Pairs(bid_on[0], bid_on[1], levels[bid_on]),
+        conflicts=Pairs(clashes[0], clashes[1], np.full(papers, "declared", dtype=object)),
         citations=Pairs(*np.nonzero(citing > np.quantile(citing[:1000], 1 - 2 / reviewers))),
         scores=Scores(view(0.15)),
     )

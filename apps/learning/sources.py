@@ -28,9 +28,9 @@ class Source:
     @property
     def assignments(self) -> dict[int | None, str]:
         """What could be the actual assignment, the likeliest first. None stands for the reviewed pairs."""
-        published = {draft.pk: draft.name for draft in self.drafts if draft.published_at}
-        unpublished = {draft.pk: draft.name for draft in self.drafts if not draft.published_at}
-        return {**published, **({None: REVIEWED_PAIRS} if self.reviews else {}), **unpublished}
+        published = [(draft.pk, draft.name) for draft in self.drafts if draft.published_at]
+        unpublished = [(draft.pk, draft.name) for draft in self.drafts if not draft.published_at]
+        return dict([*published, *([(None, REVIEWED_PAIRS)] if self.reviews else []), *unpublished])
 
 
 def sources_of(user: User) -> dict[str, Source]:

@@ -38,7 +38,8 @@ class Neighbours:
         )
         before = self._means[near] - self.predictions[near]
         after = before - part * (label - self._means[last]) / self._k
-        return np.bincount(added, self._shares[added, near] * (before**2 - after**2), len(self._counts))
+        falls = self._shares[added, near] * (before**2 - after**2)
+        return np.bincount(added, falls, len(self._counts)).astype(float)
 
     def _refit(self) -> None:
         ordered = self._counts[self._order]

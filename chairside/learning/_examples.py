@@ -62,7 +62,9 @@ def _augment(past: PastConference, labelling: Labelling) -> Examples:
     sizes = np.bincount(cells)
     points = np.column_stack([np.bincount(cells, column) / sizes for column in features.T])
     rated = cells[: len(known.features)]
-    counts, sums = (np.bincount(rated, each, len(sizes)) for each in (known.counts, known.confidences))
+    counts, sums = (
+        np.bincount(rated, each, len(sizes)).astype(float) for each in (known.counts, known.confidences)
+    )
     unlabelled = sizes - counts.astype(int)
     labels = coreg(points, counts, sums, unlabelled, neighbours=labelling.neighbours, rounds=labelling.rounds)
     added = unlabelled > 0

@@ -58,7 +58,7 @@ def fit_ordinal(conferences: Sequence[Examples], alpha: float) -> tuple[Floats, 
                 levels + 1, by_above, len(edges)
             )
             slopes.append(by_edge[-2:0:-1].cumsum()[::-1])
-        return value / total, np.concatenate(slopes) / total
+        return float(value / total), np.concatenate(slopes) / total
 
     found = minimize(
         loss,

@@ -84,7 +84,7 @@ class _Regression(Learner):
 
     def _held_out_agreement(self, pasts: list[PastConference], on_progress: Progress) -> list[Floats]:
         folds = folds_of(pasts, self.random_state)
-        terms = {False: [np.zeros(0)], True: [np.zeros(0)]}
+        terms: dict[bool, list[Floats]] = {False: [np.zeros(0)], True: [np.zeros(0)]}
         for turn, fold in enumerate(folds):
             on_progress(turn / len(folds), "Trying with and without COREG on held-out confidences")
             for augment, own in terms.items():

@@ -76,7 +76,7 @@ class _Rivals:
         past, actual = self._past, self._past.actual
         problem = past.problem(weights_from(coefficients), self._seed)
         extra = Pairs(actual.papers, actual.reviewers, self._losses / coefficients.sum())
-        costs = _Surcharged(problem.costs, extra)
+        costs = _Surcharged(problem.pair_costs, extra)
         solution = solve(replace(problem, costs=costs, unwilling=Pairs()), warm_start=self._warm_start)
         rival, self._warm_start = solution.pairs, solution.warm_start
         loss = self._losses[~rival.contains(actual.papers, actual.reviewers)].sum()
