@@ -14,7 +14,7 @@ test: $(INSTALLED_FOR_TESTS)
 	$(BIN)/pytest -m "not services" $(ARGS)
 
 test-services: $(INSTALLED_FOR_TESTS)
-	scripts/with-services $(BIN)/pytest -m "not embedded" $(ARGS)
+	$(BIN)/python -m tests.services $(BIN)/pytest -m "not embedded" $(ARGS)
 
 check: $(INSTALLED_FOR_TESTS)
 	$(BIN)/ruff check .

@@ -19,7 +19,14 @@ DATA_DIR = prepare_data_dir(Path(env.str("CHAIRSIDE_DATA_DIR", "data")))
 
 DEBUG = env.bool("CHAIRSIDE_DEBUG", False)
 SECRET_KEY = env.str("CHAIRSIDE_SECRET_KEY", "") or stored_secret_key(DATA_DIR)
-ALLOWED_HOSTS = env.list("CHAIRSIDE_ALLOWED_HOSTS", default=["127.0.0.1", "localhost"])
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", *env.list("CHAIRSIDE_ALLOWED_HOSTS", default=[])]
+
+if env.bool("CHAIRSIDE_HTTPS", False):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 # In the order of their imports, which is also that of the checklist and of the demo's parts.
 CHAIRSIDE_APPS = [
@@ -45,6 +52,7 @@ INSTALLED_APPS = [
     "axes",
     "rest_framework",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
     *CHAIRSIDE_APPS,
 ]
 MIDDLEWARE = [
@@ -128,10 +136,15 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "config.api_conventions.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "config.api_schema.Schema",
     "EXCEPTION_HANDLER": "config.api_conventions.handle_exception",
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Chairside", "VERSION": "1", "SERVE_INCLUDE_SCHEMA": False}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Chairside",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+}
 
 # The address in PC members' links. Without it, the one at which the chair reached the site.
 SITE_URL = env.str("CHAIRSIDE_SITE_URL", "")
@@ -147,6 +160,7 @@ EMAIL_TIMEOUT = 30
 MAIL_FROM = env.str("CHAIRSIDE_MAIL_FROM", "")
 
 REDIS_URL = env.str("REDIS_URL", "")
+JOB_SILENCE = timedelta(seconds=env.int("CHAIRSIDE_JOB_SILENCE", 45))
 EMBEDDING_MODEL = env.str("CHAIRSIDE_MODEL", "")
 
 # docs/profiles.md describes these. An empty address switches a service off.

@@ -1,14 +1,18 @@
 from django.urls import include, path
+from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
 from config.app_modules import app_modules
+from config.health import health
 
 _api = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="schema"),
+    path("docs/", TemplateView.as_view(template_name="api_docs.html"), name="docs"),
     *(route for module in app_modules("api") for route in module.urlpatterns),
 ]
 
 urlpatterns = [
+    path("health/", health, name="health"),
     *(path("", include(module)) for module in app_modules("urls")),
     path("api/v1/", include((_api, "api"))),
 ]

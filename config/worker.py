@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import threading
+from pathlib import Path
 
 import click
 import django
@@ -18,7 +19,10 @@ def _exit_when_input_closes() -> None:
 @click.command()
 @click.argument("queue", type=click.Choice(["short", "long"]))
 @click.option("--supervised", is_flag=True, help="Exit when standard input closes.")
-def main(queue: str, supervised: bool) -> None:
+@click.option(
+    "--alive-file", type=click.Path(path_type=Path), help="Touched every few seconds while healthy."
+)
+def main(queue: str, supervised: bool, alive_file: Path | None) -> None:
     if supervised:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         threading.Thread(target=_exit_when_input_closes, daemon=True).start()
@@ -29,7 +33,7 @@ def main(queue: str, supervised: bool) -> None:
     from apps.jobs.broker import RUN_JOB, celery
 
     celery.task(name=RUN_JOB)(runner.run_job)
-    threading.Thread(target=recovery.recover_forever, daemon=True).start()
+    threading.Thread(target=recovery.recover_forever, args=[alive_file], daemon=True).start()
     celery.Worker(
         hostname=f"{queue}@{os.getpid()}",
         queues=[queue],

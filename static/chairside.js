@@ -1,8 +1,14 @@
 // Behaviour that all pages share. Pages opt in with data attributes, since inline scripts are forbidden.
 
+const DOUBLE_CLICK_MILLISECONDS = 700;
+let lastSubmission = {};
+
 document.addEventListener("submit", (event) => {
-  const question = event.target.dataset.confirm;
-  if (question && !window.confirm(question)) {
+  const { target: form, submitter, timeStamp } = event;
+  const repeated = submitter && submitter === lastSubmission.submitter
+    && timeStamp - lastSubmission.timeStamp < DOUBLE_CLICK_MILLISECONDS;
+  lastSubmission = { submitter, timeStamp };
+  if (repeated || (form.dataset.confirm && !window.confirm(form.dataset.confirm))) {
     event.preventDefault();
     event.stopPropagation();
   }

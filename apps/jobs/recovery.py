@@ -2,9 +2,10 @@
 
 import logging
 import time
-from datetime import timedelta
+from pathlib import Path
 
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import Error, connection
 from django.db.models import F, Q
 from django.utils import timezone
 from django_scopes import scopes_disabled
@@ -14,14 +15,13 @@ from apps.jobs.services import notify_workers
 
 logger = logging.getLogger(__name__)
 
-SILENCE = timedelta(seconds=45)
 MAX_INTERRUPTIONS = 3
 _EVERY_SECONDS = 2
 
 
 def recover(*, all_workers_gone: bool = False) -> None:
     now = timezone.now()
-    silent = Q(heartbeat=None) | Q(heartbeat__lte=now if all_workers_gone else now - SILENCE)
+    silent = Q(heartbeat=None) | Q(heartbeat__lte=now if all_workers_gone else now - settings.JOB_SILENCE)
     with scopes_disabled():
         lost = Job.objects.filter(silent, state=JobState.RUNNING)
         if lost.exists():
@@ -43,11 +43,14 @@ def recover(*, all_workers_gone: bool = False) -> None:
                 notify_workers(job)
 
 
-def recover_forever() -> None:
+def recover_forever(alive_file: Path | None) -> None:
+    """`alive_file` is touched after each round that reached the database, for health checks."""
     while True:
         try:
             recover()
-        except DatabaseError:
+            if alive_file:
+                alive_file.touch()
+        except Error:
             logger.warning("Recovery could not reach the database")
             connection.close()
         time.sleep(_EVERY_SECONDS)

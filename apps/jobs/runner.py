@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import Error, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django_scopes import scope, scopes_disabled
@@ -18,7 +19,7 @@ from chairside import ChairsideError, Progress
 
 logger = logging.getLogger(__name__)
 
-HEARTBEAT_SECONDS = 5
+_BEATS_PER_SILENCE = 9
 _PROGRESS_SECONDS = 0.3
 
 
@@ -94,10 +95,10 @@ def _beating(own_row: QuerySet[Job]) -> Iterator[None]:
     finished = threading.Event()
 
     def beat() -> None:
-        while not finished.wait(HEARTBEAT_SECONDS):
+        while not finished.wait(settings.JOB_SILENCE.total_seconds() / _BEATS_PER_SILENCE):
             try:
                 own_row.update(heartbeat=timezone.now())
-            except DatabaseError:
+            except Error:
                 logger.warning("A heartbeat was not stored")
             finally:
                 connection.close()

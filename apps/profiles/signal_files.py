@@ -24,8 +24,17 @@ def _paths(conference: Conference, name: str) -> tuple[Path, Path]:
 
 def write_signal(conference: Conference, scores: Scores) -> tuple[str, str]:
     """Write the matrix, outside any transaction, and return its name and a digest of its values."""
-    name, digest = secrets.token_hex(16), hashlib.sha256()
-    path = _paths(conference, name)[0]
+    name = secrets.token_hex(16)
+    try:
+        return name, _write_matrix(_paths(conference, name)[0], scores)
+    except BaseException:
+        # Half a matrix would keep a full disk full.
+        delete_signal_files(conference, name)
+        raise
+
+
+def _write_matrix(path: Path, scores: Scores) -> str:
+    digest = hashlib.sha256()
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as stream:
         np.lib.format.write_array_header_1_0(
@@ -37,12 +46,19 @@ def write_signal(conference: Conference, scores: Scores) -> tuple[str, str]:
             digest.update(block)
     summary = ScoreSummary.of(np.load(path, mmap_mode="r"))
     np.savez(path.with_suffix(".summary.npz"), **vars(summary))
-    return name, digest.hexdigest()
+    return digest.hexdigest()
 
 
 def label_signal(conference: Conference, name: str, paper_ids: list[int], reviewer_ids: list[int]) -> None:
     """Say whose rows and columns they are. New papers and people get their ids only when they are stored."""
     np.savez(_paths(conference, name)[1], papers=paper_ids, reviewers=reviewer_ids)
+
+
+def shift_labels(conference: Conference, name: str, paper_shift: int, reviewer_shift: int) -> None:
+    """Follow the renumbering of papers and people in a restored backup."""
+    with np.load(_paths(conference, name)[1]) as ids:
+        papers, reviewers = ids["papers"] + paper_shift, ids["reviewers"] + reviewer_shift
+    label_signal(conference, name, papers.tolist(), reviewers.tolist())
 
 
 def delete_signal_files(conference: Conference, name: str) -> None:

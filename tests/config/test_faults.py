@@ -1,0 +1,144 @@
+"""Real processes, killed and starved. Each job must end, and nothing that was confirmed may be lost."""
+
+import os
+import resource
+import signal
+import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import numpy as np
+import pytest
+import requests
+
+from benchmarks.web_client import Chair
+from tests.servers import running, wait_for
+from tests.services import running_services, urls_of
+from tests.web import SMALL
+
+IMPATIENT = {"CHAIRSIDE_JOB_SILENCE": "4"}
+PAPERS, REVIEWERS = 2400, 1200
+
+
+@pytest.fixture
+def sizeable(files):
+    """Large enough that a job on it can be caught running."""
+    rng = np.random.default_rng(0)
+    bids = (
+        f"{p},r{r}@example.org,2" for p in range(PAPERS) for r in rng.choice(REVIEWERS, 20, replace=False)
+    )
+    folder = files(
+        papers="\n".join(["id", *map(str, range(PAPERS))]),
+        reviewers="\n".join(["id", *(f"r{at}@example.org" for at in range(REVIEWERS))]),
+        bids="\n".join(["paper,reviewer,bid", *bids]),
+    )
+    np.save(folder / "scores.npy", rng.random((PAPERS, REVIEWERS), dtype=np.float32))
+    return list(folder.iterdir())
+
+
+def worker(server, queue):
+    command = ["pgrep", "-P", str(server.process.pid), "-f", f"config.worker {queue}"]
+    return int(wait_for(lambda: subprocess.run(command, capture_output=True).stdout))
+
+
+def assert_one_whole_assignment(chair):
+    [draft] = chair.get("drafts/")["results"]
+    assert chair.get(f"drafts/{draft['id']}/pairs/")["count"] == 3 * PAPERS
+    assert chair.get("papers/")["count"] == PAPERS
+
+
+def test_killing_the_worker_during_an_import_and_a_solve(start_server, sizeable):
+    server = start_server(environment=IMPATIENT)
+    chair = Chair(server.address)
+    for start in (lambda: chair.upload(sizeable), lambda: chair.post("runs/")):
+        victim = worker(server, "short")
+        job = chair.wait(start(), past=["queued"])
+        os.kill(victim, signal.SIGKILL)
+        assert chair.get(f"jobs/{job['id']}/")["state"] == "running"
+        chair.finish(job)
+        chair.finish_all()
+    assert_one_whole_assignment(chair)
+
+
+def solved_small(chair, files):
+    chair.finish(chair.upload(files(**SMALL).iterdir()))
+    chair.finish_all()
+    return (
+        f"drafts/{chair.finish(chair.post('runs/', options={'objective': 'bids', 'reviews': 1}))['draft']}/"
+    )
+
+
+def test_killing_the_web_process_loses_no_confirmed_edit(start_server, files):
+    server = start_server()
+    chair = Chair(server.address)
+    draft, confirmed = solved_small(chair, files), [1]
+
+    def keep_editing():
+        with suppress(requests.RequestException):
+            for _ in range(5000):
+                action = "add" if confirmed[-1] % 2 else "remove"
+                edits = [{"action": action, "paper": key, "reviewer": "eve@example.org"} for key in "12"]
+                confirmed.append(chair.post(f"{draft}edits/", version=confirmed[-1], edits=edits)["version"])
+
+    editor = threading.Thread(target=keep_editing)
+    editor.start()
+    wait_for(lambda: len(confirmed) > 10)
+    server.process.kill()
+    editor.join()
+    server.process.wait()
+
+    chair.address = start_server().address.rstrip("/")
+    stored = chair.get(draft)
+    assert stored["version"] - confirmed[-1] in (0, 1)
+    assert stored["metrics"]["pairs"] == (4 if stored["version"] % 2 else 6)
+
+
+def test_submitting_twice_at_once_changes_things_once(start_server, files):
+    chair = Chair(start_server().address)
+    draft = solved_small(chair, files)
+    edit = {"action": "replace", "paper": "1", "reviewer": "ada@example.org", "other": "eve@example.org"}
+    with ThreadPoolExecutor() as pool:
+        edits = [pool.submit(chair.post, f"{draft}edits/", version=1, edits=[edit]) for _ in range(2)]
+        uploads = [pool.submit(chair.upload, list(files(**SMALL).iterdir())) for _ in range(2)]
+    assert [each.exception().response.status_code for each in edits if each.exception()] == [409]
+    for upload in uploads:
+        chair.finish(upload.result())
+    assert (chair.get(draft)["version"], chair.get("papers/")["count"]) == (2, 4)
+
+
+def test_a_write_that_finds_no_room_fails_the_job_and_stores_nothing(start_server, sizeable):
+    server = start_server()
+    chair, victim = Chair(server.address), worker(server, "short")
+    # A limit on file size makes the write fail as a full disk does, and needs no privileges.
+    resource.prlimit(victim, resource.RLIMIT_FSIZE, (10 << 20, resource.RLIM_INFINITY))
+    job = chair.wait(chair.upload(sizeable))
+    assert (job["state"], chair.get("papers/")["count"]) == ("failed", 0)
+    assert "File too large" in job["message"]
+    assert not list(server.data_dir.glob("conferences/*/signals/*"))
+    resource.prlimit(victim, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    chair.finish(chair.upload(sizeable))
+    assert chair.get("papers/")["count"] == PAPERS
+
+
+@pytest.mark.services
+def test_restarting_postgresql_and_redis_under_jobs(sizeable, tmp_path):
+    with (
+        running_services() as services,
+        running("serve", tmp_path / "data", urls_of(services) | IMPATIENT) as server,
+    ):
+        chair = Chair(server.address)
+        job = chair.wait(chair.upload(sizeable), past=["queued"])
+        services["DATABASE_URL"].stop()
+        assert requests.get(f"{chair.address}/health/").status_code == 503
+        services["DATABASE_URL"].start()
+        chair.finish(job)
+        chair.finish_all()
+
+        under_way = chair.wait(chair.post("conflicts/detect/"), past=["queued"])
+        services["REDIS_URL"].stop()
+        unannounced = chair.post("runs/")
+        services["REDIS_URL"].start()
+        chair.finish(under_way)
+        chair.finish(unannounced)
+        assert_one_whole_assignment(chair)
