@@ -24,7 +24,7 @@ class Board:
     def __init__(self, access: Access, options: Options, states: Pairs) -> None:
         self._access, snapshot = access, snapshot_of(access)
         self.roster, self.signals, self.conference = snapshot.roster, snapshot.signals, snapshot.conference
-        self.options, self.states = options, states
+        self.suggested, self.options, self.states = snapshot.suggested, options, states
 
     def changed(self, states: Mapping[tuple[int, int], State], options: Options | None = None) -> "Board":
         """The board that these new states, by primary keys, would give."""

@@ -100,7 +100,7 @@ class Checked(ConferenceRow):
 
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="checks")
     finding = models.CharField(max_length=30)
-    subject = models.BigIntegerField(help_text="The id of the paper or the reviewer, as the finding has it.")
+    subject = models.CharField(max_length=255, help_text="The key of the paper or the reviewer.")
     fingerprint = models.BigIntegerField()
 
 

@@ -1,5 +1,6 @@
 """The work queue: a draft's weak spots, less those that a chair has checked."""
 
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,7 @@ from apps.assignment.board import Board
 from apps.assignment.findings import PAPER_FINDINGS, REVIEWER_FINDINGS
 from apps.assignment.models import Checked, Draft
 from apps.conferences.access import Access, Refused
-from chairside._arrays import Bools, Ints
+from chairside._arrays import Bools
 
 WEAK_SPOTS = {name: finding for name, finding in (PAPER_FINDINGS | REVIEWER_FINDINGS).items() if finding.fix}
 
@@ -25,16 +26,14 @@ class Spots:
         return self.found & ~self.checked
 
 
-def subjects(board: Board, name: str) -> tuple[Ints, Ints]:
-    """The ids of the papers or reviewers that a finding is about, and a fingerprint of each one's pairs."""
-    assigned, roster = board.assigned, board.roster
+def _subject(board: Board, name: str, at: int) -> tuple[str, int]:
+    """The key of a finding's paper or reviewer, and a fingerprint of their pairs."""
+    papers, reviewers = board.conference.papers, board.conference.reviewers
     if name in PAPER_FINDINGS:
-        ids, own, partners = roster.paper_ids, assigned.papers, roster.reviewer_ids[assigned.reviewers]
+        key, partners = papers[at].id, [reviewers[reviewer].id for _, reviewer in board.panel(at)]
     else:
-        ids, own, partners = roster.reviewer_ids, assigned.reviewers, roster.paper_ids[assigned.papers]
-    fingerprints = np.zeros(len(ids), dtype=np.int64)
-    np.add.at(fingerprints, own, (partners * 2654435761 % 2**31) ** 2 % 1_000_000_007)
-    return ids, fingerprints
+        key, partners = reviewers[at].id, [papers[paper].id for paper, _ in board.papers_of(at)]
+    return key, zlib.crc32(repr(sorted(partners)).encode())
 
 
 def weak_spots(board: Board, draft: Draft) -> dict[str, Spots]:
@@ -43,10 +42,10 @@ def weak_spots(board: Board, draft: Draft) -> dict[str, Spots]:
     for name, finding in WEAK_SPOTS.items():
         found = finding.select(board)
         checked = np.zeros_like(found)
-        if any(check[0] == name for check in checks):
-            ids, fingerprints = subjects(board, name)
-            for at in np.flatnonzero(found):
-                checked[at] = (name, ids[at], fingerprints[at]) in checks
+        keys = {key for finding_name, key, _ in checks if finding_name == name}
+        entries = board.conference.papers if name in PAPER_FINDINGS else board.conference.reviewers
+        for at in np.flatnonzero(found).tolist():
+            checked[at] = entries[at].id in keys and (name, *_subject(board, name, at)) in checks
         spots[name] = Spots(found, checked)
     return spots
 
@@ -56,9 +55,11 @@ def set_checked(
 ) -> None:
     if name == "conflict":
         raise Refused("A conflict cannot be checked off. Replace the reviewer, or dismiss the conflict.")
-    known, fingerprints = subjects(board, name)
-    for at in np.flatnonzero(np.isin(known, ids)):
-        fields = {"finding": name, "subject": int(known[at]), "fingerprint": int(fingerprints[at])}
+    known = board.roster.paper_ids if name in PAPER_FINDINGS else board.roster.reviewer_ids
+    for at in np.flatnonzero(np.isin(known, ids)).tolist():
+        fields = dict(
+            zip(("finding", "subject", "fingerprint"), (name, *_subject(board, name, at)), strict=True)
+        )
         draft.checks.filter(**fields).delete()
         if checked:
             Checked.objects.create(conference=access.conference, draft=draft, **fields)

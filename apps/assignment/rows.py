@@ -47,6 +47,7 @@ class PairRow:
     conflict: str
     cost: float
     bid: chairside.Bid | None
+    suggested: bool
     score: float | None
     topics: list[str]
     same_track: bool
@@ -80,6 +81,7 @@ def pair_rows(board: Board, papers: Ints, reviewers: Ints) -> list[PairRow]:
     conflicts, costs = signals.conflicts.lookup(papers, reviewers, ""), board.costs.at(papers, reviewers)
     scores, matches = signals.scores_at(papers, reviewers), signals.topics.at(papers, reviewers)
     cited = board.conference.citations.contains(papers, reviewers)
+    suggested = board.suggested.contains(papers, reviewers)
     rows = []
     for at, (paper, reviewer) in enumerate(zip(papers.tolist(), reviewers.tolist(), strict=True)):
         state = State(int(states[at]))
@@ -94,6 +96,7 @@ def pair_rows(board: Board, papers: Ints, reviewers: Ints) -> list[PairRow]:
                 conflict=str(conflicts[at]),
                 cost=float(costs[at]),
                 bid=None if levels[at] == NO_BID else chairside.Bid(levels[at]),
+                suggested=bool(suggested[at]),
                 score=_known(scores[at]),
                 topics=topics,
                 same_track=bool(matches[at]) and not topics,

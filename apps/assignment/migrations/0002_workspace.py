@@ -70,9 +70,7 @@ class Migration(migrations.Migration):
                 ("finding", models.CharField(max_length=30)),
                 (
                     "subject",
-                    models.BigIntegerField(
-                        help_text="The id of the paper or the reviewer, as the finding has it."
-                    ),
+                    models.CharField(help_text="The key of the paper or the reviewer.", max_length=255),
                 ),
                 ("fingerprint", models.BigIntegerField()),
                 (
