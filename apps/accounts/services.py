@@ -15,9 +15,14 @@ def sign_in_link(user: User) -> str:
     return reverse("accounts:link") + get_query_string(user)
 
 
+def administrator() -> User | None:
+    """The first account, which belongs to whoever set the server up."""
+    return User.objects.filter(is_active=True).order_by("pk").first()
+
+
 def first_account_link() -> str | None:
     """A way in for whoever starts the server, who can read the database anyway."""
-    user = User.objects.filter(is_active=True).order_by("pk").first()
+    user = administrator()
     return sign_in_link(user) if user else None
 
 

@@ -70,13 +70,16 @@ def revoke_invitation(request: HttpRequest, access: Access, invitation_id: int) 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = get_object_or_404(Invitation, digest=digest_of(token), expires_at__gt=timezone.now())
-    user = User.objects.filter(email=invitation.email).first()
+    known = User.objects.filter(email=invitation.email).first()
+    # An inactive account only keeps a name in a restored history, and is claimed like a new one.
+    user = known if known and known.is_active else None
     # The link alone never opens an existing account, or any chair could invite their way into one.
     if user and not request.user.is_authenticated:
         return redirect_to_login(request.path)
     form = None
     if user is None:
-        form = AccountForm(request.POST or None, initial={"email": invitation.email})
+        form = AccountForm(request.POST or None, instance=known, initial={"email": invitation.email})
+        form.instance.is_active = True
         form.fields["email"].disabled = True
     if request.method == "POST" and (form.is_valid() if form else request.user == user):
         with transaction.atomic():

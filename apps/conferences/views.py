@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from apps.accounts.services import administrator
 from apps.accounts.views import signed_in_user
 from apps.conferences import services
 from apps.conferences.access import Access
@@ -19,7 +20,11 @@ def conference_list(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         return redirect(services.create_conference(name=form.cleaned_data["name"], by=user))
     memberships = user.memberships.select_related("conference").order_by("-pk")
-    return render(request, "conferences/list.html", {"form": form, "memberships": memberships})
+    return render(
+        request,
+        "conferences/list.html",
+        {"form": form, "memberships": memberships, "may_restore": user == administrator()},
+    )
 
 
 def home(request: HttpRequest, access: Access) -> HttpResponse:

@@ -1,5 +1,7 @@
+from django.urls import path
+
 from apps.conferences.access import chair_path, member_path
-from apps.exchange import export_views, import_views, merge_views, partial_views
+from apps.exchange import backup_views, export_views, import_views, merge_views, partial_views
 
 app_name = "exchange"
 urlpatterns = [
@@ -15,4 +17,7 @@ urlpatterns = [
     member_path("drafts/<int:draft_id>/export/workbook/", export_views.workbook, "workbook"),
     member_path("drafts/<int:draft_id>/partial/", partial_views.download, "write_partial"),
     member_path("drafts/partial/", partial_views.upload, "read_partial"),
+    chair_path("settings/backup/", backup_views.back_up, "back_up"),
+    chair_path("settings/backup/download/", backup_views.download, "download_backup"),
+    path("restore/", backup_views.restore, name="restore"),
 ]

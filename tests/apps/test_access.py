@@ -1,6 +1,8 @@
 """Walks every route. A route outside a conference must state its rule here."""
 
+import io
 import re
+import zipfile
 from urllib.parse import urlsplit
 
 import pytest
@@ -17,12 +19,21 @@ from apps.conferences.services import create_conference, touch
 from tests.drafts import edit
 from tests.web import Member, paper, person
 
-OPEN_TO_ANYONE = {"accounts:setup", "accounts:sign_in", "accounts:link", "accounts:sign_out", "api:schema"}
+OPEN_TO_ANYONE = {
+    "accounts:setup",
+    "accounts:sign_in",
+    "accounts:link",
+    "accounts:sign_out",
+    "api:schema",
+    "api:docs",
+    "health",
+}
 ANY_ACCOUNT = {
     "accounts:account",
     "accounts:password",
     "accounts:revoke_token",
     "conferences:list",
+    "exchange:restore",
     "api:conferences",
 }
 BY_TOKEN_IN_THE_ADDRESS = {"conferences:join"}
@@ -74,6 +85,9 @@ def everything_seen_by(member, **values):
             reply = client.get(address(name, parameters, slug=member.conference.slug, **values))
         assert reply.status_code < 500
         body = b"".join(reply) if reply.streaming else reply.content
+        if body.startswith(b"PK"):  # a workbook: its sheets, without the times in its container
+            with zipfile.ZipFile(io.BytesIO(body)) as book:
+                body = b"".join(book.read(part) for part in book.namelist() if part.startswith("xl/"))
         seen[name] = reply.status_code, body.decode(errors="replace")
     return seen
 

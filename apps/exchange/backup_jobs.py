@@ -1,0 +1,58 @@
+import shutil
+from pathlib import Path
+from typing import IO
+
+from django.db import transaction
+from django_scopes import scope
+
+from apps.accounts.models import User
+from apps.conferences.access import Access, Refused
+from apps.conferences.models import Conference, Paper
+from apps.conferences.services import create_conference
+from apps.exchange.backup import name_in_backup, restore_backup, write_backup
+from apps.jobs.kinds import Outcome, Work, job_kind
+from apps.jobs.models import Job, Queue
+from apps.jobs.services import start_job
+
+
+def backup_path(access: Access) -> Path:
+    """Where the latest backup is, for a user who may have it."""
+    if access.hidden_paper_ids or not access.is_chair:
+        raise Refused("A backup holds everything, so only a chair without conflicts can have one.")
+    return access.conference.folder / "backups" / "latest.zip"
+
+
+def _upload_path(conference: Conference) -> Path:
+    return conference.folder / "backups" / "restoring.zip"
+
+
+@job_kind("back-up", "Backing up", Queue.SHORT)
+def back_up(work: Work) -> Outcome:
+    path = backup_path(work.access)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    work.progress(0.1, "Writing the archive")
+    write_backup(work.job.conference, path)
+    return Outcome("The backup is ready to download.", work.access.url("exchange:download_backup"))
+
+
+@job_kind("restore", "Restoring a backup", Queue.SHORT)
+def restore(work: Work) -> Outcome:
+    conference = work.job.conference
+    if not Paper.objects.exists():  # else an interrupted attempt got as far as committing
+        work.progress(0.1, "Restoring")
+        restore_backup(_upload_path(conference), conference, work.access.user)
+    _upload_path(conference).unlink(missing_ok=True)
+    message = "Restored. Invite your co-chairs again under Team, and send PC members new links."
+    return Outcome(message, conference.get_absolute_url(), opens=True)
+
+
+@transaction.atomic
+def start_restore(archive: IO[bytes], user: User) -> Job:
+    conference = create_conference(name=name_in_backup(archive), by=user)
+    path = _upload_path(conference)
+    path.parent.mkdir(parents=True)
+    archive.seek(0)
+    with path.open("wb") as copy:
+        shutil.copyfileobj(archive, copy)
+    with scope(conference=conference):
+        return start_job(restore, conference, by=user)

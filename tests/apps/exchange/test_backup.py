@@ -1,0 +1,133 @@
+import io
+import json
+import zipfile
+
+import numpy as np
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
+from django.db import models
+from django.test import Client
+from django_scopes import scope
+
+from apps.accounts.models import User
+from apps.assignment.board import board_of
+from apps.assignment.models import Draft
+from apps.conferences.models import Conference, ConferenceRow
+from apps.exchange.backup import _tables
+from config.demo import ensure_demo
+from tests.drafts import OPTIMUM, edit, having
+from tests.web import Member, run_jobs
+
+
+def backup_of(member):
+    member.post("exchange:back_up")
+    assert run_jobs().state == "done"
+    return b"".join(member.get("exchange:download_backup"))
+
+
+def restore(user, content):
+    client = Client()
+    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+    reply = client.post("/restore/", {"file": SimpleUploadedFile("backup.zip", content)})
+    run_jobs()
+    return reply
+
+
+def newest(user):
+    return Member(Conference.objects.latest("pk"), user)
+
+
+def contents(member):
+    """Every row, with ids replaced by positions in their tables, and each draft's scores and metrics."""
+    with scope(conference=member.conference):
+        ids = {model: model.objects.order_by("pk").values_list("pk", flat=True) for model in _tables()}
+        place = {model: {pk: at for at, pk in enumerate(pks)} for model, pks in ids.items()}
+        found = {}
+        for model in _tables():
+            for field in model._meta.concrete_fields:
+                if field.name not in ("id", "conference", "job", "revision"):
+                    values = model.objects.order_by("pk").values_list(field.attname, flat=True)
+                    renumber = place.get(field.related_model)
+                    found[str(field)] = [renumber.get(value) if renumber else value for value in values]
+        for draft in Draft.objects.order_by("pk"):
+            board = board_of(member.access, draft)
+            found[draft.name] = board.metrics, np.nan_to_num(board.assigned_scores).tolist()
+    return found
+
+
+def test_the_whole_demo_survives_a_backup(db):
+    user = ensure_demo()
+    original = newest(user)
+    restore(user, backup_of(original))
+    copy = newest(user)
+    assert copy.conference != original.conference
+    assert contents(copy) == contents(original)
+    assert contents(copy)["Draft 1"][0].mean_score > 0
+
+
+def test_only_memberships_and_invitations_lie_outside_the_backed_up_kind_of_row():
+    linked = {
+        model.__name__
+        for model in apps.get_models()
+        for field in model._meta.concrete_fields
+        if isinstance(field, models.ForeignKey)
+        and issubclass(field.related_model, Conference | ConferenceRow)
+        if not issubclass(model, ConferenceRow)
+    }
+    assert linked == {"Membership", "Invitation"}
+
+
+def test_an_absent_co_chair_keeps_their_name_and_can_be_invited_again(chair, draft, tmp_path):
+    edit(chair.invite("kim@example.org"), draft, "remove", 1, "ada")
+    call_command("back_up", tmp_path / "out", stdout=io.StringIO())
+    User.objects.get(email="kim@example.org").delete()
+    restore(chair.user, next((tmp_path / "out").iterdir()).read_bytes())
+    copy = newest(chair.user)
+    with scope(conference=copy.conference):
+        assert having(Draft.objects.get()) == OPTIMUM - {("1", "ada")}
+        assert Draft.objects.get().changes.get(version=2).by.name == "Kim"
+    link = copy.post("conferences:team", email="kim@example.org", role="chair").context["link"]
+    newcomer = Client()
+    newcomer.post(link, {"name": "Kim", "password1": "correct-socks", "password2": "correct-socks"})
+    assert newcomer.get(copy.url("conferences:home")).status_code == 200
+
+
+def test_a_conflicted_chair_gets_no_backup_and_only_the_first_account_restores(chair):
+    content, cy = backup_of(chair), chair.invite("cy@example.org")
+    assert cy.get("exchange:download_backup").status_code == 404
+    assert restore(cy.user, content).status_code == 403
+
+
+def altered(content, change, **extra_files):
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(content)) as source, zipfile.ZipFile(result, "w") as target:
+        manifest = json.loads(source.read("manifest.json"))
+        change(manifest)
+        files = {name: source.read(name) for name in source.namelist()}
+        for name, data in (files | {"manifest.json": json.dumps(manifest)} | extra_files).items():
+            target.writestr(name, data)
+    return result.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda manifest: manifest.update(version=2), "later Chairside"),
+        (
+            lambda manifest: manifest["tables"]["conferences.paper"]["columns"].append("mood"),
+            "later Chairside",
+        ),
+        (lambda manifest: manifest.clear(), "not a Chairside backup"),
+    ],
+)
+def test_an_archive_that_cannot_be_read_whole_is_refused(chair, change, cause):
+    assert cause in restore(chair.user, altered(backup_of(chair), change)).text
+    assert Conference.objects.count() == 1
+
+
+def test_no_file_is_unpacked_outside_the_conference(chair):
+    restore(chair.user, altered(backup_of(chair), lambda manifest: None, **{"files/../escaped": b""}))
+    assert "outside the conference" in run_jobs().message
+    assert not (chair.conference.folder.parent / "escaped").exists()
