@@ -113,7 +113,7 @@ def large(
     objectives: tuple[str, ...],
     edits: bool,
 ) -> None:
-    """Alone, with the peak memory of the process so far. `blend` has all four signals and its load penalty."""
+    """Alone, with the peak memory of the process so far. `blend` has four signals and a load penalty."""
     for size in sizes:
         for objective in objectives:
             for case in cases(size, shapes, loads, objective):
@@ -143,7 +143,8 @@ def _follow_ups(case: Case, first: Assignment) -> Iterator[str]:
         for pair in list(drawn)[:_QUESTIONS]
     ]
     proved = sum(answer.result.cheapest for answer in answers)
-    yield f"slowest of {len(answers)} what-ifs {max(answers, key=lambda answer: answer.wall)}, {proved} proved cheapest"
+    slowest = max(answers, key=lambda answer: answer.wall)
+    yield f"slowest of {len(answers)} what-ifs {slowest}, {proved} proved cheapest"
 
     late = replace(options, late=True)
     dropped = LateChanges(max_loads={pair.reviewer: 0 for pair in free[:3]}).applied_to(

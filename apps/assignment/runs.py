@@ -15,6 +15,8 @@ from chairside import Pairs, Progress
 from chairside._progress import portion
 from chairside.matching import Assignment, Options, assign
 
+_SMALL = 4_000_000
+
 
 def solve(
     access: Access,
@@ -31,14 +33,17 @@ def solve(
     """
     on_progress(0.0, "Loading the conference")
     board = board_of(access, draft) if draft else Board(access, options, Pairs())
+    start = warm_start_of(board, draft) if _same_costs(options, board.options) else None
+    paper_count, reviewer_count = board.conference.shape
     result = assign(
         board.conference,
         options,
         bans=board.having(State.BANNED),
         previous=board.assigned_pairs() if draft else None,
         only=None if only is None else board.roster.paper_positions(only).tolist(),
-        warm_start=warm_start_of(board, draft) if draft and _same_costs(options, board.options) else None,
-        compare_loads=True,
+        warm_start=start,
+        # The comparison is a whole second solve, which would undo what a warm start saves.
+        compare_loads=start is None or options != board.options or paper_count * reviewer_count <= _SMALL,
         on_progress=portion(on_progress, 0.05, 0.9),
     )
     if dropped := len(board.conflicted):

@@ -19,7 +19,7 @@ _STEP = r"[+-]\d{1,18}:\d{1,18}"
 
 class ChainForm(forms.Form):
     version = forms.IntegerField(min_value=0, max_value=2**31 - 1)
-    steps = forms.RegexField(rf"^{_STEP}( {_STEP})*$")
+    steps = forms.RegexField(rf"^{_STEP}( {_STEP})*$", strip=True)
 
 
 def pair(

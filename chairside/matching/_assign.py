@@ -167,7 +167,9 @@ def _solve(committee: Committee, start: WarmStart | None, on_progress: Progress)
 
 def _unpenalised(committee: Committee, penalised: Solution) -> Pairs:
     bounds = committee.bounds
-    if bounds.high.max() - bounds.low[bounds.high > 0].min(initial=0) <= 1:
+    loads, movable = penalised.pairs.per_reviewer(len(bounds.low)), bounds.low < bounds.high
+    in_band = ((bounds.low <= loads) & (loads <= bounds.high)).all()
+    if in_band and (not movable.any() or bounds.high[movable].max() - bounds.low[movable].min() <= 1):
         return penalised.pairs  # loads that differ by one at most cost the same however they fall
     problem = replace(committee.problem, load_penalty=0.0, fairness=0.0)
     return solve_widening(FlowSolver(problem, committee.names), problem, bounds, silent).pairs

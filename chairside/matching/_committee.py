@@ -65,7 +65,9 @@ class Committee:
         demands = demands_of(conference.papers, options, role)
         if role is Role.SENIOR or len(previous):
             demands = np.maximum(demands, pinned.per_paper(len(demands)))
-        if options.late:
+        if options.late and role is Role.SENIOR and options.senior_reviews is None and not len(previous):
+            demands = pinned.per_paper(len(demands))  # this assignment was made without them
+        elif options.late:
             # A reviewer whom the chair added beyond the usual number stays.
             demands = np.where(demands > 0, np.maximum(demands, previous.per_paper(len(demands))), 0)
         if fixed is not None:

@@ -20,10 +20,10 @@ class Objective(StrEnum):
 class Weights:
     """How much each signal counts in `blend`. Only their ratios matter."""
 
-    affinity: float = 0.25
-    topic: float = 0.25
-    bid: float = 0.25
-    citation: float = 0.25
+    affinity: float = 0.3
+    topic: float = 0.1
+    bid: float = 0.5
+    citation: float = 0.1
 
     def __post_init__(self) -> None:
         values = asdict(self).values()
@@ -49,7 +49,7 @@ WEIGHT_PRESETS: Mapping[str, Weights] = {
 }
 """The `para` sets are the columns of Table 1 in PARA, which were fitted to a single conference."""
 
-BLEND_LOAD_PENALTY = 0.02
+BLEND_LOAD_PENALTY = 0.05
 _LARGEST = 1e9
 _RANGES = {
     "load_penalty": (0, _LARGEST),

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from chairside._arrays import Ints
+from chairside._errors import InputError
 from chairside._pairs import Pairs
 from chairside._progress import Progress, portion, silent
 from chairside.matching._exact._integer import MOST_PAIRS
@@ -18,6 +19,7 @@ from chairside.matching._flow._rounds import Search, fullest_flow, reduced_costs
 from chairside.matching._flow._ties import break_ties
 
 _PROBABILITY_STEPS = 1000
+_MOST_USED_PAIRS = 2_000_000
 _MOST_CELLS_LISTED = 4_000_000
 
 
@@ -78,6 +80,11 @@ class FlowSolver:
         check_pins(problem, self.names)
         if (problem.min_loads > problem.max_loads).any():
             raise ValueError("a minimum load is above its maximum")
+        if np.minimum(problem.demands / problem.max_probability, problem.shape[1]).sum() > _MOST_USED_PAIRS:
+            raise InputError(
+                f"This would take more than {_MOST_USED_PAIRS:,} pairs, which is the limit. "
+                "Ask for fewer reviews, or allow a pair a higher probability."
+            )
         partition = partition or Partition()
         with self.costs.closing(Pairs.union(problem.pinned, bans or Pairs())):
             network = self.network(problem, partition)

@@ -144,9 +144,11 @@ def _uncovered(network: Network, papers: Ints, full: Ints, missing: Ints, names:
         needed = int((network.demands + network.base_demands)[group].sum())
         possible, one = needed - int(missing[group].sum()), len(group) == 1
         if len(group) == network.shape[0] > 1 and len(reviewers) == network.shape[1]:
+            few = len(reviewers) <= _MOST_GROUPS
+            everyone = names.of_reviewers(reviewers.tolist()) if few else f"all {len(reviewers):,} reviewers"
             yield (
                 f"The {len(group):,} papers need {needed:,} reviews, but the maximum loads of "
-                f"{names.of_reviewers(reviewers.tolist())} allow only {possible:,}."
+                f"{everyone} allow only {possible:,}."
             )
             continue
         free = np.zeros(network.shape[1], dtype=bool)

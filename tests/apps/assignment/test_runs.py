@@ -1,5 +1,7 @@
 """The run form, the report, infeasibility, late changes and "what if?", through pages and the API."""
 
+import re
+
 import pytest
 
 from apps.assignment.board import board_of
@@ -150,11 +152,10 @@ def test_late_events_that_name_nothing_visible_are_refused(chair, draft, given, 
 
 def test_what_if_shows_the_chain_and_applies_it_in_one_step(chair, draft):
     where = draft.pk, paper(1).pk, person("bo").pk
-    context = chair.get("assignment:why", *where).context
+    page = chair.get("assignment:why", *where)
+    context = page.context
     assert (context["costs"], context["answer"].price, context["answer"].cheapest) == ([("Bid", -4)], 2, True)
-    steps = " ".join(
-        f"{'+-'[row.assigned]}{row.of_paper.pk}:{row.of_reviewer.pk}" for row in context["steps"]
-    )
+    steps = re.search(r'name="steps" value="(.*?)"', page.text)[1]
     chair.post("assignment:why", *where, steps=steps, version=draft.version)
     assert pairs(draft) == {("1", "bo"), ("2", "ada"), ("3", "cy"), ("4", "di")}
     assert pairs(draft, State.PINNED) == {("1", "bo")}

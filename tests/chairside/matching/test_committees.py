@@ -35,6 +35,16 @@ def test_a_missing_senior_is_an_error_only_if_one_was_asked_for():
         assign(given, Options(reviews=1, senior_reviews=1))
 
 
+def test_late_changes_bring_no_seniors_into_an_assignment_that_had_none():
+    previous = [AssignedPair(paper=0, reviewer=0)]
+    assert not assign(conference(1, [{}, SENIOR]), Options(reviews=1, late=True), previous=previous).added
+
+
+def test_a_lottery_over_too_many_pairs_is_refused():
+    with pytest.raises(InputError, match="limit"):
+        assign(conference(2500, 1000), Options(max_probability=0.003))
+
+
 def test_tracks_restrict_and_the_band_gives_way():
     papers = [{"track": "Theory"}] * 3 + [{"track": "Systems"}]
     given = conference(papers, [{"tracks": ("systems",)}, {"tracks": ("theory",)}])
