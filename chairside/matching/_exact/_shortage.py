@@ -47,11 +47,11 @@ class Mend:
 
     def describe(self, names: Names) -> str:
         steps = [
-            f"{verb} of {name([at for at, own in numbers.items() if own == number])} to {number:,}"
-            for verb, name, numbers in (
-                ("raise the maximum load", names.of_reviewers, self.max_loads),
-                ("lower the minimum load", names.of_reviewers, self.min_loads),
-                ("lower the reviews", names.of_papers, self.reviews),
+            f"{verb} of {_some(noun, [ids[at] for at in numbers if numbers[at] == number])} to {number:,}"
+            for verb, noun, ids, numbers in (
+                ("raise the maximum load", "reviewer", names.reviewers, self.max_loads),
+                ("lower the minimum load", "reviewer", names.reviewers, self.min_loads),
+                ("lower the reviews", "paper", names.papers, self.reviews),
             )
             for number in sorted(set(numbers.values()))
         ]
@@ -185,8 +185,8 @@ def _least_mend(network: Network, pairs: Pairs, missing: Ints, unmet: Ints) -> M
     """One unit of change gains one review at most, and here each gains one."""
     limits = network.max_loads + network.base_loads
     raised, reviews = np.zeros(len(limits), dtype=np.int64), {}
-    # Someone with no places has dropped out, and is asked last.
-    reluctance = np.where(limits > 0, 0, missing.sum() + 1)
+    # A low maximum was probably asked for, and someone with no places has dropped out.
+    reluctance = np.where(limits > 0, 1 / (limits + 1), missing.sum() + 1)
     for paper in np.flatnonzero(missing).tolist():
         free = np.isfinite(network.costs[paper])
         free[pairs.of_papers(slice(paper, paper + 1)).reviewers] = False
@@ -227,6 +227,12 @@ def _competing(network: Network, used: Pairs, wanting: Bools, side: int) -> tupl
         frontier = holders[~reached[holders]]
         reached[frontier] = True
     return np.flatnonzero(reached), np.flatnonzero(competed)
+
+
+def _some(noun: str, ids: Sequence[object]) -> str:
+    if len(ids) <= _MOST_GROUPS:
+        return named(noun, [str(one) for one in ids])
+    return f"{counted(len(ids), noun)} (such as {ids[0]} and {ids[1]})"
 
 
 def _capital(phrase: str) -> str:
