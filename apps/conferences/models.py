@@ -107,8 +107,9 @@ class Conflict(ConferenceRow):
 
     AUTHOR, IMPORTED, DECLARED = "author", "imported", "declared"
 
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+", db_index=False)
     paper = models.ForeignKey(Paper, models.CASCADE, related_name="conflicts", db_index=False)
-    person = models.ForeignKey(Person, models.CASCADE, related_name="conflicts")
+    person = models.ForeignKey(Person, models.CASCADE, related_name="conflicts", db_index=False)
     kind = models.CharField(max_length=20)
     reason = models.TextField(help_text="It can name authors, so only chairs may see it.")
     possible = models.BooleanField(db_default=False, help_text="Detected, on evidence that may mislead.")
@@ -116,7 +117,12 @@ class Conflict(ConferenceRow):
     dismissed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
 
     class Meta:
-        # There can be two million rows, so each index counts. The constraint's own serves look-ups by paper.
+        # There can be two million rows, so each index counts. Given one on the conference alone, SQLite would
+        # use it for every query and read them all.
+        indexes = [
+            models.Index(fields=["conference", "paper"], name="conflicts_by_paper"),
+            models.Index(fields=["person", "conference"], name="conflicts_by_person"),
+        ]
         constraints = [
             models.UniqueConstraint(fields=["paper", "person", "kind"], name="one_conflict_per_kind")
         ]

@@ -3,7 +3,7 @@ from datetime import date
 from hashlib import sha256
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Q, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from apps.conferences.access import Access
 from apps.conferences.cache import RecentValues
@@ -65,8 +65,13 @@ def detection_of(conference: Conference) -> Detection:
 
 def inputs_fingerprint(detection: Detection) -> str:
     """Cheap enough for every page. It misses edits to existing rows, but an import runs detection anyway."""
-    tables = [Paper.objects, Person.objects, Address.objects, Publication.objects.filter(excluded=False)]
-    sizes = [rows.aggregate(Count("pk"), Max("pk"), Sum("pk")) for rows in tables]
+    tables = (
+        Paper.objects.all(),
+        Person.objects.all(),
+        Address.objects.all(),
+        Publication.objects.filter(excluded=False),
+    )
+    sizes = [rows.aggregate(Count("pk"), Sum("pk")) for rows in tables]
     return sha256(repr((sizes, detection.rules(), date.today().year)).encode()).hexdigest()
 
 

@@ -2,7 +2,7 @@ from collections import defaultdict
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Page
+from django.core.paginator import Page, Paginator
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -10,7 +10,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from apps.conferences.access import Access, blocking_conflicts
-from apps.conferences.listing import list_rows, search_words
+from apps.conferences.listing import ROWS_PER_PAGE, search_words, sort_order
 from apps.conferences.models import Conflict
 from apps.conflicts import selectors, services
 from apps.conflicts.forms import ConflictForm, RulesForm
@@ -36,13 +36,13 @@ def _matching(request: HttpRequest, access: Access) -> QuerySet[Conflict]:
 
 
 def conflict_list(request: HttpRequest, access: Access) -> HttpResponse:
-    rows = _matching(request, access).prefetch_related("paper", "person", "dismissed_by")
-    page = list_rows(request, rows, search=[], sort=_SORTS)
-    detection, counts, view = (
-        selectors.detection_of(access.conference),
-        selectors.conflict_counts(access),
-        _view(request),
-    )
+    view, counts = _view(request), selectors.conflict_counts(access)
+    column, descending = sort_order(request, _SORTS)
+    rows = _matching(request, access).order_by(f"{'-' * descending}{_SORTS[column]}", "pk")
+    paginator = Paginator(rows.prefetch_related("paper", "person", "dismissed_by"), ROWS_PER_PAGE)
+    if not search_words(request):
+        paginator.count = counts[view]  # counting two million rows again would take a second
+    page, detection = paginator.get_page(request.GET.get("page")), selectors.detection_of(access.conference)
     context = {
         "page": page,
         "rows": _with_other_grounds(page),
