@@ -80,7 +80,7 @@ def map_table(request: HttpRequest, access: Access, import_id: int) -> HttpRespo
     sample = Sample(**record.preview["samples"][name])
     form = MappingForm(sample, request.POST.dict(), request.POST if "save" in request.POST else None)
     if form.is_valid() and not (record.job and record.job.is_active):
-        form.save(access.conference)
+        form.save(access.conference, name)
         return redirect_to_job(access, start_preview(access, record))
     return render(
         request, "exchange/mapping.html", {"record": record, "name": name, "sample": sample, "form": form}

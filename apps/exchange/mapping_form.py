@@ -154,7 +154,7 @@ class MappingForm(forms.Form):
             raise forms.ValidationError("The paper and the reviewer cannot come from the same place.")
 
     @transaction.atomic
-    def save(self, conference: Conference) -> None:
+    def save(self, conference: Conference, table_name: str) -> None:
         given, titles = self.cleaned_data, self.sample.titles
         columns = {
             field: ACROSS if given[name] == ACROSS else titles[int(given[name])]
@@ -168,7 +168,12 @@ class MappingForm(forms.Form):
         for name, (field, word) in self.word_fields.items():
             values.setdefault(field, {})[word] = given[name]
         Mapping.objects.create(
-            conference=conference, header=titles, kind=self.kind, columns=columns, values=values
+            conference=conference,
+            name=table_name,
+            header=titles,
+            kind=self.kind,
+            columns=columns,
+            values=values,
         )
 
 

@@ -61,6 +61,7 @@ class FormerKey(ConferenceRow):
 class Mapping(ConferenceRow):
     """How to read tables with this header. The fields are those of the library's `TableMapping`."""
 
+    name = models.TextField(default="", help_text="Of the table that it was made for.")
     header = models.JSONField()
     kind = models.CharField(max_length=20)
     columns = models.JSONField()

@@ -29,11 +29,11 @@ def _record_of(work: Work) -> Import:
     return record
 
 
-def _examine(access: Access, record: Import, on_progress: Progress) -> Plan | None:
+def examine(access: Access, record: Import, on_progress: Progress) -> Plan | None:
     """Read the files against the conference as it is now, and store the preview. None if there are faults."""
     record.basis = importing.applied_count()
     stored = Stored(access)
-    rows = Mapping.objects.order_by("-pk").values("header", "kind", "columns", "values")
+    rows = Mapping.objects.order_by("-pk").values("name", "header", "kind", "columns", "values")
     choices = Choices(
         skip_unknown=record.skip_unknown,
         left_out=set(record.left_out),
@@ -56,9 +56,9 @@ def _examine(access: Access, record: Import, on_progress: Progress) -> Plan | No
 def preview_files(work: Work) -> Outcome:
     record = _record_of(work)
     if not record.applied_at:
-        _examine(work.access, record, work.progress)
+        examine(work.access, record, work.progress)
     return Outcome(
-        "The files are read. Nothing is stored yet.",
+        "",
         record.get_absolute_url(),
         opens=True,
         result={"import": record.pk},
@@ -71,7 +71,7 @@ def import_files(work: Work) -> Outcome:
     waiting_pdfs = record.folder / "pdfs"
     if not record.applied_at:
         previewed_at = record.basis if record.preview else None
-        plan = _examine(access, record, portion(work.progress, 0, 0.5))
+        plan = examine(access, record, portion(work.progress, 0, 0.5))
         if plan is None:
             raise InputError(*(Fault(**fault) for fault in (record.preview or {})["faults"]))
         try:
@@ -80,7 +80,7 @@ def import_files(work: Work) -> Outcome:
             options = work.job.params["options"]
             importing.apply(plan, waiting_pdfs, record, on_progress=portion(work.progress, 0.5, 1), **options)
         except importing.Overtaken as cause:
-            _examine(access, record, work.progress)
+            examine(access, record, work.progress)
             message = f"{cause} Nothing is stored yet: look at the new preview."
             return Outcome(
                 message, record.get_absolute_url(), opens=True, result={"import": record.pk, "applied": False}

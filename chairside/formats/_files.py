@@ -75,15 +75,15 @@ class InputFile:
         return self.head(self.size)
 
     def read_text(self) -> str:
-        matches = charset_normalizer.from_bytes(self.read_bytes(), cp_isolation=_ENCODINGS, threshold=100)
+        content = self.read_bytes()
+        if max(content.count(b"\n"), content.count(b"\r")) > limits.MAX_ROWS:
+            raise self.error(f"it has more than {limits.MAX_ROWS:,} rows, the limit for one file")
+        matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=100)
         # Not the library's own favourite, which for short UTF-8 can be Windows-1252.
         match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
         if match is None or "\0" in str(match):
             raise self.error("this is not text in UTF-8, UTF-16 or Windows-1252")
-        text = str(match).lstrip("\ufeff")
-        if max(text.count("\n"), text.count("\r")) > limits.MAX_ROWS:
-            raise self.error(f"it has more than {limits.MAX_ROWS:,} rows, the limit for one file")
-        return text
+        return str(match).lstrip("\ufeff")
 
     def error(self, cause: str, row: int | None = None) -> InputError:
         return InputError(Fault(cause, self.name, row))

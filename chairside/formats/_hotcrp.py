@@ -218,9 +218,11 @@ def _read_actions(builder: Builder, table: Table, records: Records) -> None:
     preferences = []
     for record, place in records:
         action = record["action"].replace(" ", "")
-        paper = _paper(builder, record, place)
         if action in _IDLE_ACTIONS:
+            if builder.papers.is_open:
+                _paper(builder, record, place)
             continue
+        paper = _paper(builder, record, place)
         try:
             record["email"] = cells.address(record["email"])
         except ValueError as error:

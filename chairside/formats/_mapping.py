@@ -29,13 +29,15 @@ _MOST_VALUES = 30
 class TableMapping:
     """Applies to every table with this `header`. `columns` gives a title for each field of the plain `kind`.
 
-    `values` says, for a field, what the table's own words mean in the plain file's words.
+    `values` says, for a field, what the table's own words mean in the plain file's words. `name` is that of
+    the table for which the mapping was made.
     """
 
     header: tuple[str, ...]
     kind: str
     columns: Mapping[str, str]
     values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    name: str = ""
 
     def source(self, sheet: Sheet) -> Source | None:
         wanted = header_key(self.header)

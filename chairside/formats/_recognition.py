@@ -145,7 +145,8 @@ def _lacking(table: Table, layout: Layout) -> Source:
 
 def _with_header(sheet: Sheet, mappings: Sequence[TableMapping]) -> Source | None:
     for mapping in mappings:
-        if source := mapping.source(sheet):
+        source = mapping.source(sheet)
+        if source and source.table and not _is_named_for_another_kind(source.table, mapping):
             return source
     if source := cmt_grid(sheet):
         return source
@@ -155,6 +156,16 @@ def _with_header(sheet: Sheet, mappings: Sequence[TableMapping]) -> Source | Non
             is_ragged = any(len(_filled(given)) > len(titles) for _, given in sheet.top)
             return (is_ragged and len(titles) == 2 and _without_header(sheet)) or _best(table, fitting)
     return None
+
+
+def _is_named_for_another_kind(table: Table, mapping: TableMapping) -> bool:
+    """Conflicts and assignments share a header, and a mapping made for the one must not claim the other."""
+    named = {
+        each.kind
+        for each in _WITH_HEADER
+        if table.sheet.is_named(each.named) and not each.missing(table.keys)
+    }
+    return bool(named) and mapping.kind not in named and table.sheet.name != mapping.name
 
 
 def _best(table: Table, fitting: list[Layout]) -> Source | None:

@@ -22,7 +22,8 @@ _SEPARATORS = ",;\t|"
 _TOP_ROWS = 20
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,9})(\d{1,12})"[^>]*(?<!/)>')
-_MAX_CELL_LENGTH = 1 << 20
+_MAX_CELL_LENGTH = 1_000_000
+_MAX_LINE_LENGTH = 10_000_000
 
 
 @dataclass
@@ -83,7 +84,10 @@ def _is_quoted(text: str, separator: str) -> bool:
 
 
 def _lines(text: str) -> Iterator[str]:
-    return (line[0] for line in _LINE.finditer(text))
+    for line in _LINE.finditer(text):
+        if line.end() - line.start() > _MAX_LINE_LENGTH:
+            raise csv.Error(f"a line has more than {_MAX_LINE_LENGTH:,} characters")
+        yield line[0]
 
 
 def _text_rows(file: InputFile, text: str, separator: str, quoted: bool) -> Iterator[Row]:

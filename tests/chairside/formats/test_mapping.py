@@ -42,3 +42,14 @@ def test_a_grid(files):
         ("12", "eve"): 3,
         ("13", "cy"): 1,
     }
+
+
+def test_a_mapping_does_not_claim_a_file_named_for_another_kind(files):
+    pair = "paper,reviewer\n1,a\n"
+    mapping = TableMapping(
+        ("paper", "reviewer"), "conflicts", {"paper": "paper", "reviewer": "reviewer"}, name="citations.csv"
+    )
+    reading = read_as_chosen(
+        [files(assignment=pair, citations=pair, other=pair)], Choices(mappings=[mapping])
+    )
+    assert [file.kind for file in reading.files] == ["assignment", "mapped conflicts", "mapped conflicts"]
