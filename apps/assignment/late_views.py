@@ -32,7 +32,7 @@ def events(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
 def plan_or_404(access: Access, draft_id: int, job_id: int) -> Job:
     """Only whoever planned it, since it was made for the papers that they see."""
     plans = jobs_of(access).filter(kind=plan_late_changes.name, state=JobState.DONE, created_by=access.user)
-    return get_object_or_404(plans, pk=job_id, result__draft=draft_id)
+    return get_object_or_404(plans, pk=job_id, result__draft=draft_or_404(access, draft_id).pk)
 
 
 def plan(request: HttpRequest, access: Access, draft_id: int, job_id: int) -> HttpResponse:

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -36,7 +37,7 @@ def solve(request: HttpRequest, access: Access, draft_id: int | None = None) -> 
     draft, snapshot = draft_or_404(access, draft_id) if draft_id else None, snapshot_of(access)
     current = replace(Options.from_dict(draft.options) if draft else Options(), change_cost=0.0)
     only = ", ".join(request.GET.getlist("papers"))
-    if (retried := request.GET.get("retry", "")).isdecimal():
+    if re.fullmatch(r"\d{1,18}", retried := request.GET.get("retry", "")):
         params = _failure_or_404(access, int(retried)).params
         current = Options.from_dict(params.get("options", {}))
         only = ", ".join(

@@ -2,7 +2,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from enum import StrEnum
 from numbers import Integral
 from typing import Any
@@ -51,6 +51,7 @@ WEIGHT_PRESETS: Mapping[str, Weights] = {
 
 BLEND_LOAD_PENALTY = 0.05
 _LARGEST = 1e9
+_MOST_COUNTED = 1_000_000
 _RANGES = {
     "load_penalty": (0, _LARGEST),
     "change_cost": (0, _LARGEST),
@@ -109,13 +110,16 @@ class Options:
     def __post_init__(self) -> None:
         object.__setattr__(self, "objective", Objective(self.objective))
         object.__setattr__(self, "quotas", dict(self.quotas))
+        for own in fields(self):
+            if getattr(self, own.name) is None and own.default is not None:
+                raise InputError(f"The option {own.name} needs a value.")
         loads = (self.min_load, self.max_load), (self.senior_min_load, self.senior_max_load)
-        counts = self.reviews, self.senior_reviews, self.reserve, self.seed, *loads[0], *loads[1]
-        if not all(
-            n is None or (isinstance(n, Integral) and n >= 0) for n in (*counts, *self.quotas.values())
-        ):
-            raise InputError("Reviews, loads, quotas and the seed must be whole numbers, and not negative.")
-        if not all(isinstance(tag, str) for tag in (self.reserve_tag, *self.quotas)):
+        counts = self.reviews, self.senior_reviews, self.reserve, *loads[0], *loads[1], *self.quotas.values()
+        if not all(n is None or (isinstance(n, Integral) and 0 <= int(n) <= _MOST_COUNTED) for n in counts):
+            raise InputError(f"Reviews, loads and quotas must be whole numbers from 0 to {_MOST_COUNTED:,}.")
+        if not isinstance(self.seed, Integral) or self.seed < 0:
+            raise InputError("The seed must be a whole number, and not negative.")
+        if not all(isinstance(tag, str) and "\0" not in tag for tag in (self.reserve_tag, *self.quotas)):
             raise InputError("Tags must be text.")
         for least, most in loads:
             if most is not None and (least or 0) > most:

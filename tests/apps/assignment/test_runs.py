@@ -207,7 +207,16 @@ def test_the_api_solves_some_papers_and_reports_the_run(chair):
 
 
 @pytest.mark.parametrize(
-    "options", [{"quotas": 3}, {"fairness": "x"}, {"late": True}, {"reviews": 1.5}, {"reserve_tag": 1}]
+    "options",
+    [
+        {"quotas": 3},
+        {"fairness": "x"},
+        {"late": True},
+        {"reviews": 1.5},
+        {"reviews": 10**30},
+        {"irritation": None},
+        {"reserve_tag": 1},
+    ],
 )
 def test_the_api_refuses_senseless_options(chair, options):
     assert chair.api.post(api(chair, "runs/"), {"options": options}, format="json").status_code in (400, 409)
