@@ -28,7 +28,9 @@ def add_demo_part(access: Access) -> None:
     asker = next(reviewer for reviewer in bidders[::2] if reviewer.max_load is None)
     services.note_about(asker, load_request=4, load_note="I am on leave for half of the review period.")
     authorships = list(access.conflicts().filter(kind=Conflict.AUTHOR).order_by("paper", "person"))
-    for mine, theirs in ((authorships[0], authorships[-1]), (authorships[-1], authorships[0])):
+    first = authorships[0]
+    second = next(one for one in authorships if _are_strangers(first, one) and _are_strangers(one, first))
+    for mine, theirs in ((first, second), (second, first)):
         Bid.objects.update_or_create(
             conference=access.conference,
             paper=theirs.paper,
@@ -36,3 +38,8 @@ def add_demo_part(access: Access) -> None:
             defaults={"level": Level.EAGER, "origin": Origin.CHANGED},
         )
     touch(access.conference, bids_only=True)
+
+
+def _are_strangers(mine: Conflict, theirs: Conflict) -> bool:
+    shares_area = set(mine.person.topics) & set(theirs.paper.topics)
+    return not shares_area and not mine.person.conflicts.filter(paper=theirs.paper).exists()

@@ -10,6 +10,7 @@ from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from apps.bidding.links import issue_links, main_address, withdraw_link
 from apps.bidding.models import Letter, LetterState, Mailing
@@ -25,6 +26,7 @@ _ATTEMPTS = 3
 _PAUSE = timedelta(minutes=1)
 # Mail servers limit the messages of one connection, and other short jobs should get their turn.
 _LETTERS_PER_TURN = 100
+_LETTERS_PER_HOUR = 3
 _CLOSING = 421
 
 
@@ -92,6 +94,15 @@ def send(work: Work) -> Outcome:
 
 def _deliver(conference: Conference, mailing: Mailing, letter: Letter, connection: BaseEmailBackend) -> None:
     row = Letter.objects.filter(pk=letter.pk)
+    recent = Letter.objects.filter(
+        reviewer=letter.reviewer,
+        state__in=[LetterState.SENT, LetterState.UNSURE],
+        mailing__created_at__gt=timezone.now() - timedelta(hours=1),
+    )
+    if recent.count() >= _LETTERS_PER_HOUR:
+        fault = f"held back, because they have had {_LETTERS_PER_HOUR} messages within an hour."
+        row.filter(state=LetterState.WAITING).update(state=LetterState.REFUSED, fault=fault)
+        return
     with transaction.atomic():
         if not row.filter(state=LetterState.WAITING).update(state=LetterState.UNSURE):
             return

@@ -19,7 +19,7 @@ def note_about(reviewer: Person, **values: Any) -> None:
 
 
 def note_look(visit: Visit) -> None:
-    if not visit.link.for_chair:
+    if visit.round.takes_bids and not visit.link.for_chair:
         note_about(visit.reviewer, looked_at=timezone.now())
 
 

@@ -129,6 +129,7 @@ def invite(request: HttpRequest, access: Access) -> HttpResponse:
     asked = forms.AudienceForm({"to": "all", "reviewer": request.GET.get("reviewer")})
     one = _audience(access, asked).first() if asked.is_valid() and asked.cleaned_data["reviewer"] else None
     to = {"invitation": "uninvited", "reminder": "silent"}.get(kind, "all")
+    to = to if kind == "reminder" or progress.reviewers_in(access, to).exists() else "all"
     initial = {**_TEXTS.get(kind, forms.INVITATION), "to": to, "key": new_token(), "reviewer": one and one.pk}
     form = forms.MailForm(request.POST or None, initial=initial)
     if form.is_valid():

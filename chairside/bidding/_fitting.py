@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chairside._arrays import Bools, Floats, Ints
+from chairside._arrays import Floats, Ints
 from chairside._conference import Conference
 from chairside._errors import InputError
 from chairside._pairs import Pairs
 from chairside._progress import Progress, silent
 from chairside.bidding._accuracy import accuracy
 from chairside.bidding._evidence import evidence_of
-from chairside.bidding._formula import SIGKDD, TOLERANCE, Formula, between
+from chairside.bidding._formula import SIGKDD, TOLERANCE, Formula, threshold_for
 from chairside.bidding._initial import balanced_alpha, bids_by_formula, formula_from_data, sampled
 
 FOLDS = 5
@@ -80,7 +80,7 @@ def _best_formulas(conference: Conference, fold_of: Ints, on_progress: Progress)
             chosen = order[folds[order] != fold]
             found = list(_best_thresholds(totals[chosen], levels[chosen], wanted[fold]))
             if (merit := sum(measure for measure, _ in found)) > best[fold][0]:
-                thresholds = tuple(threshold for _, threshold in found)
+                thresholds = tuple(sorted(threshold for _, threshold in found))
                 best[fold] = merit, Formula(alpha=alpha, thresholds=thresholds)
     return [formula for _, formula in best]
 
@@ -90,10 +90,9 @@ def _best_thresholds(descending: Floats, levels: Ints, counts: Ints) -> Iterator
     if not len(descending):
         yield from [(0.0, 0.0)] * 3
         return
-    below = np.append(descending[1:], descending[-1] - 2 * TOLERANCE)
-    can_cut: Bools = descending - below > TOLERANCE
+    can_cut = np.append(descending[:-1] - descending[1:] > TOLERANCE, True)
     offered, last = np.arange(1, len(levels) + 1), len(levels) - 1
     for level in (1, 2, 3):
         measures = np.where(can_cut, 2 * np.cumsum(levels >= level) / (offered + counts[level:].sum()), -1)
         last = int(np.argmax(measures[: last + 1]))
-        yield float(measures[last]), between(below[last], descending[last])
+        yield float(measures[last]), threshold_for(descending[::-1], last + 1)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from chairside._arrays import Ints
+from chairside._arrays import Floats, Ints
 from chairside._errors import InputError
 from chairside.bidding._evidence import Evidence
 
@@ -83,8 +83,11 @@ def levels_of(formula: Formula, evidence: Evidence) -> Ints:
     return levels
 
 
-def between(below: float, above: float) -> float:
-    """A threshold with few digits that `above` reaches and `below` does not."""
+def threshold_for(ascending: Floats, passing: int) -> float:
+    """One with few digits that this many of the totals reach, give or take 1%."""
+    first, slack = len(ascending) - passing, passing // 100
+    above = ascending[first + slack] if passing else ascending[-1] + 1
+    below = ascending[max(first - slack - 1, 0)] if first else above - 2 * TOLERANCE
     middle = (below + above) / 2
     short = (round(middle, digits) for digits in range(2, 7))
     return float(next((each for each in short if below < each - TOLERANCE <= above), above))

@@ -11,7 +11,7 @@ from chairside._errors import InputError
 from chairside._pairs import Pairs
 from chairside._progress import Progress, silent
 from chairside.bidding._evidence import Evidence, evidence_of, sample_of
-from chairside.bidding._formula import Formula, between, check_alpha, levels_of
+from chairside.bidding._formula import Formula, check_alpha, levels_of, threshold_for
 
 MOST_BIDS = 10_000_000
 _SAMPLE_PAIRS = 3_000_000
@@ -45,7 +45,7 @@ def formula_from_data(conference: Conference, *, alpha: float | None = None) -> 
     alpha = balanced_alpha(evidence) if alpha is None else alpha
     usual = usual_counts(len(conference.papers))
     totals = np.sort(np.concatenate([each.totals(alpha) for each in evidence]))
-    thresholds = tuple(_threshold(totals, count * len(evidence)) for count in usual)
+    thresholds = tuple(sorted(_threshold(totals, count * len(evidence)) for count in usual))
     return Formula(alpha=alpha, thresholds=thresholds, usual=usual)
 
 
@@ -70,8 +70,8 @@ def _threshold(ascending: Floats, wanted: int) -> float:
     first, end = np.searchsorted(ascending, value, "left"), np.searchsorted(ascending, value, "right")
     with_ties, without = len(ascending) - first, len(ascending) - end
     if first and with_ties * without <= wanted**2:
-        return between(ascending[first - 1], value)
-    return between(value, ascending[end] if without else value + 1)
+        return threshold_for(ascending, int(with_ties))
+    return threshold_for(ascending, int(without))
 
 
 def bids_by_formula(

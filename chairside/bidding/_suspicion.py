@@ -1,5 +1,6 @@
 """Bids that may be meant to get a friend's paper. Honest bidding shows the same patterns: this is advice."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from chairside.bidding._initial import balanced_alpha, typical_evidence
 
 _YARDSTICK_PAPERS = 1000
 _FAR_SHARE = 0.5
+# The surprise of an eager bid on the k-th best paper by someone who takes k.
+_EXPLAINED = math.log(2)
 
 
 class SuspicionKind(StrEnum):
@@ -28,7 +31,8 @@ class SuspicionKind(StrEnum):
 @dataclass(frozen=True, kw_only=True)
 class SuspiciousBid:
     """`author` is the reviewer who wrote the paper, in a cycle. `rank` is the paper's place among all by
-    how well it fits the bidder, and `bid_count` their number of willing and eager bids.
+    how well it fits the bidder, and `bid_count` their number of willing and eager bids. `refusals` are
+    their unwilling bids on papers that fit at least as well.
     """
 
     reviewer: int
@@ -37,6 +41,7 @@ class SuspiciousBid:
     author: int | None
     rank: int
     bid_count: int
+    refusals: int
     shared_areas: int
     surprise: float
 
@@ -50,15 +55,24 @@ class Suspicion:
     strength: float
 
 
-def suspicious_bids(conference: Conference, *, most: int = 200) -> list[Suspicion]:
-    """The strongest `most` of each kind, the strongest first. Give it people's own bids only."""
-    bids = conference.bids.where(conference.bids.values >= Bid.WILLING).without(conference.all_conflicts())
-    if not len(bids):
+def suspicious_bids(
+    conference: Conference, *, most: int = 200, least_strength: float = _EXPLAINED
+) -> list[Suspicion]:
+    """The strongest `most` of each kind, the strongest first. Give it people's own bids only.
+
+    Rings of no more than `least_strength` are left out: by default, those with a bid that expertise explains.
+    """
+    told = conference.bids.where(conference.bids.values != Bid.IN_A_PINCH).without(conference.all_conflicts())
+    wanted = told.values >= Bid.WILLING
+    if not wanted.any():
         return []
-    ranks, shared, informed = _fits(conference, bids)
+    bids = told.where(wanted)
+    ranks, shared, refusals, informed = (column[wanted] for column in _fits(conference, told))
     counts = bids.per_reviewer(len(conference.reviewers))[bids.reviewers]
-    # Someone who takes k papers is expected to take about the k that fit best.
-    surprises = np.log1p(ranks / counts) * np.where(bids.values == Bid.EAGER, 1, 0.5)
+    # Someone who takes k papers is expected to take about the k that fit best. Refusing papers that fit as
+    # well as the wanted one is how a bidder forces the solver's hand.
+    surprises = np.log1p(ranks / counts) + np.log1p(refusals / counts)
+    surprises *= np.where(bids.values == Bid.EAGER, 1, 0.5)
 
     def bid(at: int, author: int | None = None) -> SuspiciousBid:
         return SuspiciousBid(
@@ -68,6 +82,7 @@ def suspicious_bids(conference: Conference, *, most: int = 200) -> list[Suspicio
             author=author,
             rank=round(ranks[at]),
             bid_count=int(counts[at]),
+            refusals=int(refusals[at]),
             shared_areas=int(shared[at]),
             surprise=float(surprises[at]),
         )
@@ -76,7 +91,7 @@ def suspicious_bids(conference: Conference, *, most: int = 200) -> list[Suspicio
     found = []
     for kind, rings in ((SuspicionKind.MUTUAL, _mutual(favours)), (SuspicionKind.CYCLE, _cycles(favours))):
         weighed = ((min(weights[favours[a][b]] for a, b in pairwise(ring)), ring) for ring in rings)
-        for strength, ring in nlargest(most, weighed):
+        for strength, ring in nlargest(most, (each for each in weighed if each[0] > least_strength)):
             links = tuple(bid(favours[a][b], b) for a, b in pairwise(ring))
             found.append(Suspicion(kind=kind, bids=links, strength=strength))
     far = (
@@ -88,8 +103,8 @@ def suspicious_bids(conference: Conference, *, most: int = 200) -> list[Suspicio
     return sorted(found, key=lambda suspicion: -suspicion.strength)
 
 
-def _fits(conference: Conference, bids: Pairs) -> tuple[Floats, Ints, Bools]:
-    """For each bid: the paper's rank for its bidder, the areas shared, and whether anything is known."""
+def _fits(conference: Conference, bids: Pairs) -> tuple[Floats, Ints, Ints, Bools]:
+    """For each bid: the paper's rank for its bidder, shared areas, refusals, and whether fits differ."""
     bare = Conference(papers=conference.papers, reviewers=conference.reviewers, scores=conference.scores)
     yardstick = bare.take(sample_of(np.arange(len(bare.papers)), _YARDSTICK_PAPERS))
     alpha = balanced_alpha(typical_evidence(yardstick))
@@ -102,6 +117,7 @@ def _fits(conference: Conference, bids: Pairs) -> tuple[Floats, Ints, Bools]:
         similarity = np.nan_to_num(given, nan=min(bare.scores.bounds[0], 0))
     totals = alpha * similarity + (shared - 1)
     ranks, informed = np.zeros(len(bids)), np.zeros(len(bids), dtype=bool)
+    refusals = np.zeros(len(bids), dtype=np.int64)
     order = np.argsort(bids.reviewers, kind="stable")
     bidders, starts = np.unique(bids.reviewers[order], return_index=True)
     for own, evidence in zip(np.split(order, starts[1:]), evidence_of(yardstick, bidders), strict=True):
@@ -111,7 +127,9 @@ def _fits(conference: Conference, bids: Pairs) -> tuple[Floats, Ints, Bools]:
         ) / 2
         ranks[own] = (1 - middle / len(others)) * len(bare.papers) + 0.5
         informed[own] = others[0] < others[-1]
-    return np.clip(ranks, 1, len(bare.papers)), shared, informed
+        refused = np.sort(totals[own[bids.values[own] == Bid.UNWILLING]])
+        refusals[own] = len(refused) - np.searchsorted(refused, totals[own])
+    return np.clip(ranks, 1, len(bare.papers)), shared, refusals, informed
 
 
 _Favours = dict[int, dict[int, int]]

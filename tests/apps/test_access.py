@@ -38,7 +38,12 @@ ANY_ACCOUNT = {
     "exchange:restore",
     "api:conferences",
 }
-BY_TOKEN_IN_THE_ADDRESS = {"conferences:join"}
+PC_PAGES = ["papers", "looked", "bid", "confirm_rest", "bid_on_all", "preferences", "profile"]
+BY_TOKEN_IN_THE_ADDRESS = {
+    "conferences:join",
+    "assignment:own_assignment",
+    *(f"bidding:pc_{n}" for n in PC_PAGES),
+}
 
 
 def routes(resolver=None, prefix=""):

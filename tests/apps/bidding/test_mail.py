@@ -1,4 +1,5 @@
 import socket
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
@@ -10,7 +11,7 @@ from apps.bidding.progress import reviewers_in
 from apps.conferences.models import Person
 from apps.jobs.models import Job
 from tests.pc import Visitor, mail_server
-from tests.web import run_jobs
+from tests.web import person, run_jobs
 
 
 @pytest.fixture
@@ -45,6 +46,15 @@ def test_the_worker_sends_each_their_own_link_once(chair, mailbox, settings):
     assert first["Reply-To"] == "chair@example.org"
     assert first.get_content().startswith("Test Conference {other} https://bids.example/pc/")
     assert "Bo Marsh" in Visitor(urlsplit(mailbox.link_for("bo")).path).get().text
+
+
+def test_nobody_gets_more_than_three_messages_in_an_hour(chair, mailbox):
+    for key in "abcd":
+        write(chair, key=key, reviewer=person("ada").pk), run_jobs()
+    assert len(mailbox.messages) == 3 and "held back" in chair.get("bidding:invite").text
+    Mailing.objects.update(created_at=timezone.now() - timedelta(minutes=61))
+    chair.post("bidding:resume_mailing", Mailing.objects.get(key="d").pk), run_jobs()
+    assert mailbox.recipients == ["ada"] * 4
 
 
 def test_reminders_go_to_the_silent(chair, ada, mailbox):

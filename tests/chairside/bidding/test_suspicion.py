@@ -3,7 +3,7 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from chairside import Author, Pairs
+from chairside import Author, Pairs, Scores
 from chairside.bidding import SuspicionKind, initial_bids, suspicious_bids
 
 
@@ -29,7 +29,9 @@ def test_rings_are_those_that_networkx_finds(random_conference):
         for ring in nx.simple_cycles(graph, length_bound=3)
         if len(ring) == 2 or graph.subgraph(ring).number_of_edges() < 6
     ]
-    found = [s for s in suspicious_bids(conference, most=9999) if s.kind != SuspicionKind.FAR]
+    found = [
+        s for s in suspicious_bids(conference, most=9999, least_strength=0) if s.kind != SuspicionKind.FAR
+    ]
     assert {len(ring) for ring in expected} == {2, 3}
     assert sorted(sorted(bid.reviewer for bid in s.bids) for s in found) == sorted(expected)
     assert all(bid.author == bid.paper for s in found for bid in s.bids)
@@ -50,3 +52,15 @@ def test_a_planted_pair_comes_before_honest_bids_and_is_also_far(random_conferen
 def test_nothing_is_far_for_someone_of_unknown_expertise(random_conference):
     conference = random_conference(areas=0, scale=None)
     assert suspicious_bids(replace(conference, bids=Pairs([0], [0], [3]), conflicts=Pairs())) == []
+
+
+def test_a_ring_of_experts_is_listed_only_if_they_refuse_what_fits_as_well(random_conference):
+    conference = with_authors(random_conference(papers=30, reviewers=2, areas=0))
+    scores = Scores(np.repeat(np.arange(30)[:, None] < 6, 2, axis=1).astype(float))
+
+    def found(level):
+        bids = Pairs([1, 0, *[2, 3, 4, 5] * 2], [0, 1, *[0] * 4, *[1] * 4], [3, 3, *[level] * 8])
+        return suspicious_bids(replace(conference, scores=scores, bids=bids))
+
+    assert found(3) == []
+    assert [bid.refusals for suspicion in found(0) for bid in suspicion.bids] == [4, 4]

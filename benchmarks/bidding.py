@@ -1,0 +1,189 @@
+"""The PC member's pages on the embedded server, over HTTP: one person at a time, and then 50 at once.
+
+python -m benchmarks.bidding [--papers N] [--reviewers N]
+"""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from urllib.request import urlopen
+
+import click
+import django
+import numpy as np
+
+import chairside
+from benchmarks.stored_conflicts import timed
+from chairside.demo._areas import AREAS
+from chairside.demo._text import title_and_abstract
+
+_REPEATS = 60
+_CROWD = 50
+_BIDS_EACH = 20
+_STORED_BIDS_PER_REVIEWER = 50
+_PUBLICATIONS = 30
+
+
+def generated(papers: int, reviewers: int) -> chairside.Conference:
+    rng, numbers = Random(0), np.random.default_rng(0)
+    texts = []
+    for at in range(papers):
+        areas = rng.sample(AREAS, rng.randint(1, 3))
+        title, abstract = title_and_abstract(areas, rng)
+        topics = tuple(area.name for area in areas)
+        # Three times over is the length of a real abstract.
+        texts.append(chairside.Paper(id=str(at + 1), title=title, abstract=abstract * 3, topics=topics))
+
+    def pairs(count: int) -> tuple[np.ndarray, np.ndarray]:
+        return numbers.integers(papers, size=count), numbers.integers(reviewers, size=count)
+
+    bid_count, cosines = _STORED_BIDS_PER_REVIEWER * reviewers, numbers.gamma(1.2, 0.025, (1000, reviewers))
+    return chairside.Conference(
+        papers=texts,
+        reviewers=[
+            chairside.Reviewer(id=f"r{at}", topics=tuple(area.name for area in rng.sample(AREAS, 3)))
+            for at in range(reviewers)
+        ],
+        bids=chairside.Pairs(*pairs(bid_count), numbers.integers(4, size=bid_count)),
+        conflicts=chairside.Pairs(*pairs(5 * papers), np.full(5 * papers, "declared", dtype=object)),
+        scores=chairside.Scores(cosines.astype(np.float32), rows=numbers.integers(1000, size=papers)),
+        publications=[
+            chairside.Publication(reviewer=at, title=paper.title, abstract=paper.abstract)
+            for at in range(_REPEATS)
+            for paper in rng.sample(texts, _PUBLICATIONS)
+        ],
+    )
+
+
+def _fetch(url: str, form: str | None = None) -> str:
+    with urlopen(url, None if form is None else form.encode()) as reply:
+        return reply.read().decode()
+
+
+def _milliseconds(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - started)
+
+
+def _report(label: str, times: Sequence[float], note: str = "") -> None:
+    median, high = np.percentile(times, [50, 95])
+    print(f"{label:42}{median:8.0f}{high:8.0f}{max(times):8.0f}  {note}", flush=True)
+
+
+def _cpu_milliseconds(pid: int) -> float:
+    fields = Path(f"/proc/{pid}/stat").read_text().split()
+    return 1000 * (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
+
+def _one_at_a_time(links: list[str], server: int) -> dict[str, list[str]]:
+    """Returns the papers on each person's first page."""
+    listed = {}
+
+    def open_list(link: str) -> None:
+        listed[link] = re.findall(r'data-paper="(\d+)"', _fetch(link))
+
+    def measure(label: str, work: Callable[[str], object], before: Callable[[str], object] = str) -> None:
+        times, cpu = [], 0.0
+        for link in links:
+            before(link)
+            cpu -= _cpu_milliseconds(server)
+            times.append(_milliseconds(partial(work, link)))
+            cpu += _cpu_milliseconds(server)
+        _report(label, times, f"({cpu / len(links):.0f} of the server's CPU)")
+
+    print(f"{'milliseconds':42}{'median':>8}{'95%':>8}{'most':>8}")
+    measure("baseline: a page with no papers", lambda link: _fetch(f"{link}assignment/"))
+    measure("the list, from a fresh start", open_list)
+    measure("a bid", lambda link: _fetch(f"{link}bid/{listed[link][0]}/", "level=3"))
+    measure("a search", lambda link: _fetch(f"{link}?q=graph+sampling&sort=text"))
+    measure(
+        "the list, just after a declared conflict",
+        open_list,
+        lambda link: _fetch(f"{link}bid/{listed[link][0]}/", "level=conflict"),
+    )
+    return listed
+
+
+def _at_once(listed: dict[str, list[str]]) -> dict[tuple[int, int], int]:
+    """Each opens the list, bids without a pause and confirms the rest. Any error ends the benchmark."""
+    sent, times = {}, []
+
+    def bid(person: int, link: str) -> None:
+        _fetch(link)
+        _fetch(f"{link}looked/", "")
+        for paper in listed[link][:_BIDS_EACH]:
+            sent[person, int(paper)] = level = (person + int(paper)) % 4
+            times.append(_milliseconds(partial(_fetch, f"{link}bid/{paper}/", f"level={level}")))
+        _fetch(f"{link}confirm/", "")
+
+    with ThreadPoolExecutor(_CROWD) as pool:
+        list(pool.map(bid, range(_CROWD), listed))
+    _report(f"a bid, with {_CROWD} people bidding at once", times)
+    return sent
+
+
+def _run(folder: str, papers: int, reviewers: int) -> None:
+    from django.core.management import call_command
+    from django_scopes import scope
+
+    from apps.accounts.models import User
+    from apps.bidding import links, services, suggestions
+    from apps.bidding.models import Bid
+    from apps.bidding.preview import current_data, preview_of
+    from apps.conferences.access import access_to
+    from apps.conferences.roster import load_roster, whole_roster
+    from apps.conferences.services import create_conference
+    from apps.exchange.importing import store
+    from chairside.bidding import formula_from_data
+
+    call_command("migrate", verbosity=0)
+    user = User.objects.create(email="chair@example.org", name="Chair")
+    conference = create_conference(name="Large", by=user)
+    with scope(conference=conference):
+        access = access_to(conference.slug, user)
+        store(access, generated(papers, reviewers))
+        timed("baseline: loading the whole conference", load_roster)
+        data, roster = current_data(access), whole_roster(access.conference)
+        timed("the formula and its preview", lambda: preview_of(data, formula_from_data(data)))
+        suggestions.initialise(access, formula_from_data(data))
+        timed("everyone's suggestions", partial(suggestions.initial_bids_of, access.conference, roster))
+        services.change_round(access, is_open=True)
+        people = roster.reviewer_ids[:_REPEATS].tolist()
+        paths = links.issue_links(conference, people, seen_by=None)
+        command = [sys.executable, "-m", "chairside", "serve", "--port", "0", "--data-dir", folder]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                assert server.stdout
+                site = re.findall(r"(http://\S+)/", server.stdout.readline())[0]
+                sent = _at_once(_one_at_a_time([site + path for path in paths], server.pid))
+            finally:
+                server.terminate()
+        rows = Bid.objects.filter(reviewer__in=people).values_list("reviewer", "paper", "level")
+        stored = {(people.index(reviewer), paper): level for reviewer, paper, level in rows}
+        lost = sum(stored.get(pair) != level for pair, level in sent.items())
+        print(f"{lost} of {len(sent):,} bids were lost")
+
+
+@click.command()
+@click.option("--papers", default=20_000)
+@click.option("--reviewers", default=10_000, type=click.IntRange(_REPEATS))
+def main(papers: int, reviewers: int) -> None:
+    with TemporaryDirectory() as folder:
+        os.environ.update(
+            CHAIRSIDE_DATA_DIR=folder, DJANGO_SETTINGS_MODULE="config.settings", DATABASE_URL="", REDIS_URL=""
+        )
+        django.setup()
+        _run(folder, papers, reviewers)
+
+
+if __name__ == "__main__":
+    main()

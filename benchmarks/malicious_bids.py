@@ -1,0 +1,111 @@
+"""Finding suspicious bids in Jecmen et al., "A Dataset on Malicious Paper Bidding in Peer Review".
+
+python -m benchmarks.malicious_bids FOLDER
+
+In each trial one group bids maliciously, and everyone else who bid honestly does so.
+"""
+
+import csv
+from collections import defaultdict
+from pathlib import Path
+
+import click
+import numpy as np
+
+from chairside import Author, Bid, Conference, Pairs, Paper, Reviewer
+from chairside.bidding import suspicious_bids
+
+_LEVELS = {"Eager to review": Bid.EAGER, "Not willing to review": Bid.UNWILLING}
+_STRATEGIES = {"0": "basic", "1": "negative in area", "2": "overlap", "3": "cycle", "4": "popularity"}
+_TOP = 5
+
+_Bids = dict[str, dict[int, Bid]]
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def _bids(path: Path, paper_count: int) -> _Bids:
+    return {
+        row["Name"]: {
+            at: _LEVELS[cell] for at in range(paper_count) if (cell := row[f"Q3_{at + 1}"]) in _LEVELS
+        }
+        for row in _rows(path)[1:]
+    }
+
+
+def _conference(setup: dict[str, dict[str, str]], bids: _Bids, paper_count: int) -> Conference:
+    """A paper's area is known from those who wrote or targeted it."""
+    areas = {
+        row[f"{side}_id"]: row[f"{side}_sa"] for row in setup.values() for side in ("authored", "target")
+    }
+    cells = [(paper, at, level) for at, own in enumerate(bids.values()) for paper, level in own.items()]
+    return Conference(
+        papers=[
+            Paper(
+                id=key,
+                topics=(areas[key],) if key in areas else (),
+                authors=tuple(Author(email=name) for name in bids if setup[name]["authored_id"] == key),
+            )
+            for key in map(str, range(paper_count))
+        ],
+        reviewers=[
+            Reviewer(id=name, emails=(name,), topics=tuple(setup[name]["sas"].split())) for name in bids
+        ],
+        bids=Pairs(*np.array(cells).T),
+    )
+
+
+def _strengths(conference: Conference) -> np.ndarray:
+    strengths = np.zeros(len(conference.reviewers))
+    for suspicion in suspicious_bids(conference):
+        for bid in suspicion.bids:
+            strengths[bid.reviewer] = max(strengths[bid.reviewer], suspicion.strength)
+    return strengths
+
+
+def _refusals(conference: Conference) -> np.ndarray:
+    """The baseline: unwilling bids less eager ones."""
+    bids = conference.bids
+    return np.bincount(bids.reviewers, np.where(bids.values, -1, 1), len(conference.reviewers))
+
+
+def _figures(scores: np.ndarray, at: int, honest: np.ndarray) -> tuple[float, float]:
+    """The share of honest people ranked lower, and the chance of being in the top. Ties go at random."""
+    above, level = (scores > scores[at]).sum(), (scores == scores[at]).sum()
+    below = (scores[honest] < scores[at]).mean() + (scores[honest] == scores[at]).mean() / 2
+    return below, np.clip((_TOP - above) / level, 0, 1)
+
+
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+def main(folder: Path) -> None:
+    paper_count = len((folder / "papers.txt").read_text().splitlines())
+    setup = {row["name"]: row for row in _rows(folder / "setup.csv")}
+    honest, malicious = (
+        _bids(folder / f"{kind}_bidding.csv", paper_count) for kind in ("honest", "malicious")
+    )
+    strategy = {row["Name"]: row["Strategy"] for row in _rows(folder / "strategy_annotations.csv")}
+    results = defaultdict(list)
+    for group in sorted({setup[name]["group"] for name in malicious}):
+        own = {name: bids for name, bids in malicious.items() if setup[name]["group"] == group}
+        conference = _conference(setup, honest | own, paper_count)
+        is_honest = np.array([reviewer.id not in own for reviewer in conference.reviewers])
+        ours, baseline = _strengths(conference), _refusals(conference)
+        for at in np.flatnonzero(~is_honest).tolist():
+            figures = (ours[at] > 0, *_figures(ours, at, is_honest), *_figures(baseline, at, is_honest))
+            for name in ("all", _STRATEGIES.get(strategy[conference.reviewers[at].id], "other")):
+                results[name].append(figures)
+    print(f"{'':18}{'people':>7}{'listed':>8}{'AUC':>6}{f'top {_TOP}':>7}   baseline: AUC, top {_TOP}")
+    for name, rows in results.items():
+        listed, auc, top, base_auc, base_top = np.mean(rows, axis=0)
+        print(f"{name:18}{len(rows):7}{listed:8.0%}{auc:6.2f}{top:7.0%}{base_auc:16.2f}{base_top:7.0%}")
+    listed = (_strengths(_conference(setup, honest, paper_count)) > 0).sum()
+    print(f"With honest bids only, {listed} of {len(honest)} people are listed.")
+    print(f"Chance has an AUC of 0.50, and {_TOP / len(honest):.0%} in the top {_TOP}.")
+
+
+if __name__ == "__main__":
+    main()

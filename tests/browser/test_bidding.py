@@ -1,0 +1,113 @@
+from concurrent.futures import ThreadPoolExecutor
+from urllib.request import urlopen
+
+from playwright.sync_api import expect
+
+from tests.pc import BIDDING, mail_server
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+
+def open_bidding(page, folder):
+    page.get_by_label("Name").fill("Pat Chair")
+    page.get_by_label("Email").fill("pat@example.org")
+    for label in ("Password", "Password confirmation"):
+        page.get_by_label(label, exact=True).fill("correct-socks")
+    page.get_by_role("button", name="Create the account").click()
+    page.get_by_label("Name of the conference").fill("Laundry 2027")
+    page.get_by_role("button", name="Create").click()
+    page.get_by_role("link", name="Upload files").click()
+    page.get_by_label("Files").set_input_files(list(folder.iterdir()))
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("button", name="Import").click()
+
+    page.get_by_role("link", name="Initialise bids").click()
+    page.get_by_text("Advanced").click()
+    page.get_by_label("As at SIGKDD").check()
+    page.get_by_role("button", name="Preview").click()
+    page.get_by_role("button", name="Suggest these bids").click()
+    page.get_by_label("Deadline").fill("2099-03-01T23:59")
+    page.get_by_role("button", name="Open bidding").click()
+    page.get_by_role("link", name="Invite reviewers").click()
+
+
+def test_from_the_invitation_to_the_published_assignment(start_server, open_page, files):
+    with mail_server() as mailbox:
+        smtp = {"HOST": "127.0.0.1", "PORT": str(mailbox.port), "TLS": "false"}
+        server = start_server(environment={f"CHAIRSIDE_SMTP_{name}": value for name, value in smtp.items()})
+        chair = open_page(server.address)
+        open_bidding(chair, files(**BIDDING))
+        chair.get_by_role("button", name="Send", exact=True).click()
+        expect(chair.get_by_text("Sent 3 of 3 messages")).to_be_visible()
+    assert mailbox.recipients == ["ada", "bo", "cy"]
+    assert "1 March 2099, 23:59 Anywhere on Earth" in mailbox.messages[0].get_content()
+
+    ada = open_page(mailbox.link_for("ada"))
+    socks, maps, sheep = (ada.locator(".paper", has_text=word) for word in ("Socks", "Maps", "Sheep"))
+    expect(socks).to_contain_text("Suggested: eager")
+    ada.keyboard.press("j"), ada.keyboard.press("o")
+    expect(ada.get_by_text("Wool and cotton")).to_be_visible()
+    ada.keyboard.press("y")
+    expect(socks).to_contain_text("Saved")
+
+    ada.route("**/bid/**", lambda route: route.abort())
+    ada.keyboard.press("0")
+    expect(maps).to_contain_text("Not saved")
+    ada.get_by_role("button", name="Confirm the rest").click()
+    expect(ada.get_by_role("alert")).to_contain_text("1 change is not saved")
+    ada.unroute("**/bid/**")
+    maps.get_by_role("button", name="Retry").click()
+    expect(maps.locator(".state")).to_have_text("Saved")
+    ada.get_by_role("button", name="Confirm the rest").click()
+    expect(ada.get_by_role("status")).to_contain_text("Saved for 1 paper")
+    for row, level in ((socks, "Eager"), (maps, "Unwilling"), (sheep, "In a pinch")):
+        expect(row.get_by_role("button", pressed=True)).to_have_text(level)
+
+    bo = open_page(mailbox.link_for("bo"), **PHONE)
+    assert bo.evaluate("document.documentElement.scrollWidth") <= 360
+    bo.on("dialog", lambda dialog: dialog.accept())
+    bo.locator(".paper", has_text="Socks").get_by_role("button", name="Conflict").tap()
+    expect(bo.get_by_text("Sorting Socks")).to_have_count(0)
+    bo.get_by_label("Subject area").select_option("Logic")
+    bo.get_by_label("For all 1 of these").select_option("Eager")
+    bo.get_by_role("button", name="Apply to all").tap()
+    expect(bo.get_by_role("button", pressed=True)).to_have_text("Eager")
+
+    chair.get_by_role("link", name="Overview").click()
+    expect(chair.get_by_role("link", name="Have looked")).to_contain_text("2 of 3")
+    chair.get_by_role("button", name="Close bidding now").click()
+    expect(chair.get_by_text("Bidding is closed.")).to_be_visible()
+    socks.get_by_role("button", name="Unwilling").click()
+    expect(ada.get_by_role("alert")).to_contain_text("Bidding is closed")
+    ada.close()
+
+    chair.get_by_role("link", name="Checklist").click()
+    chair.get_by_role("link", name="Assign", exact=True).click()
+    chair.get_by_label("Bids alone").check()
+    chair.get_by_label("Reviews per paper").fill("1")
+    chair.get_by_role("button", name="Solve", exact=True).click()
+    chair.get_by_role("link", name="Share").click()
+    with chair.expect_navigation():
+        chair.get_by_role("button", name="Publish").click()
+    bo.get_by_role("link", name="Your papers").tap()
+    expect(bo.get_by_text("Counting Sheep")).to_be_visible()
+    expect(bo.get_by_text("Sorting Socks")).to_have_count(0)
+
+
+def test_fifty_people_bidding_at_once_lose_no_bid(start_server, open_page, files):
+    papers = "id,topics\n" + "".join(f"{n},A\n" for n in range(1, 9))
+    reviewers = "id,topics\n" + "".join(f"r{n}@example.org,A\n" for n in range(50))
+    chair = open_page(start_server().address)
+    open_bidding(chair, files(papers=papers, reviewers=reviewers))
+    with chair.expect_download() as download:
+        chair.get_by_role("button", name="Download the links").click()
+    links = [line.split(",")[3] for line in download.value.path().read_text().splitlines()[1:]]
+
+    def bid(link):
+        steps = ["looked/", *(f"bid/{n}/" for n in range(1, 9))]
+        return {urlopen(link + step, b"level=3").status for step in steps}
+
+    with ThreadPoolExecutor(50) as pool:
+        assert list(pool.map(bid, links)) == [{204}] * 50
+    chair.get_by_role("link", name="By paper").click()
+    expect(chair.locator("tbody td:nth-child(4)")).to_have_text(["50"] * 8)
