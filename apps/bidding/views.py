@@ -1,12 +1,13 @@
 """The chair's pages for running the bidding."""
 
+from secrets import token_hex
+
 from django.contrib import messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from apps.accounts.tokens import new_token
 from apps.bidding import forms, links, mail, progress, services
 from apps.bidding.models import Letter, LetterState, Mailing
 from apps.bidding.selectors import round_of
@@ -130,7 +131,12 @@ def invite(request: HttpRequest, access: Access) -> HttpResponse:
     one = _audience(access, asked).first() if asked.is_valid() and asked.cleaned_data["reviewer"] else None
     to = {"invitation": "uninvited", "reminder": "silent"}.get(kind, "all")
     to = to if kind == "reminder" or progress.reviewers_in(access, to).exists() else "all"
-    initial = {**_TEXTS.get(kind, forms.INVITATION), "to": to, "key": new_token(), "reviewer": one and one.pk}
+    initial = {
+        **_TEXTS.get(kind, forms.INVITATION),
+        "to": to,
+        "key": token_hex(32),
+        "reviewer": one and one.pk,
+    }
     form = forms.MailForm(request.POST or None, initial=initial)
     if form.is_valid():
         texts = {name: form.cleaned_data[name] for name in ("key", "subject", "body")}
