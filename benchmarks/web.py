@@ -35,6 +35,8 @@ def write_conference(folder: Path, papers: int, reviewers: int) -> None:
         area.name: [e for e, own in zip(emails, reviewer_areas, strict=True) if area in own] for area in AREAS
     }
 
+    bids_per_paper = min(_BIDS_PER_PAPER, *map(len, experts.values()))
+
     def write(name: str, header: str, rows: Iterable[Sequence[object]]) -> None:
         with (folder / f"{name}.csv").open("w", newline="") as stream:
             csv.writer(stream).writerows([header.split(","), *rows])
@@ -64,7 +66,7 @@ def write_conference(folder: Path, papers: int, reviewers: int) -> None:
         (
             (at + 1, email, rng.randrange(4))
             for at, areas in enumerate(paper_areas)
-            for email in rng.sample(pool := experts[areas[0].name], min(_BIDS_PER_PAPER, len(pool)))
+            for email in rng.sample(experts[areas[0].name], bids_per_paper)
         ),
     )
 

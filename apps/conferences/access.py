@@ -111,4 +111,5 @@ def _conference_path(route: str, view: _View, name: str, *, chairs_only: bool) -
         with scope(conference=access.conference):
             return view(request, access, **kwargs)
 
+    guarded.chairs_only = chairs_only  # type: ignore[attr-defined]
     return path(f"c/<slug:slug>/{route}", login_required(guarded), name=name)

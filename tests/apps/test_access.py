@@ -1,4 +1,4 @@
-"""Walks every route. A route outside a conference must state its rule here."""
+"""Walks every route. Its rule is stated by how it is made (`member_path`, `pc_path`), or else here."""
 
 import io
 import re
@@ -10,12 +10,12 @@ from zipfile import ZipFile
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, reverse
-from rest_framework.test import APIClient
+from django.urls import URLResolver, get_resolver, resolve, reverse
 
 from apps.accounts.models import User
 from apps.assignment.drafts import fork
 from apps.assignment.notes import add_note
+from apps.bidding.links import link_for_chair
 from apps.bidding.models import Bid
 from apps.conferences.services import create_conference, touch
 from tests.drafts import edit
@@ -38,12 +38,6 @@ ANY_ACCOUNT = {
     "exchange:restore",
     "api:conferences",
 }
-PC_PAGES = ["papers", "looked", "bid", "confirm_rest", "bid_on_all", "preferences", "profile"]
-BY_TOKEN_IN_THE_ADDRESS = {
-    "conferences:join",
-    "assignment:own_assignment",
-    *(f"bidding:pc_{n}" for n in PC_PAGES),
-}
 
 
 def routes(resolver=None, prefix=""):
@@ -63,21 +57,50 @@ def address(name, parameters, **values):
     return reverse(name, kwargs={parameter: values.get(parameter, 1) for parameter in parameters})
 
 
+def is_for_chairs_only(url):
+    view = resolve(url).func
+    return getattr(view, "cls", view).chairs_only
+
+
 def test_every_route_has_a_rule():
-    outside = {name for name, parameters in routes() if "slug" not in parameters}
-    assert outside == OPEN_TO_ANYONE | ANY_ACCOUNT | BY_TOKEN_IN_THE_ADDRESS
+    elsewhere = {name for name, parameters in routes() if not {"slug", "token"} & set(parameters)}
+    assert elsewhere == OPEN_TO_ANYONE | ANY_ACCOUNT
+    assert {is_for_chairs_only(address(*route)) for route in conference_routes()} == {True, False}
+
+
+def test_a_route_with_a_token_opens_to_nobody_without_it(chair):
+    guessed = [
+        address(name, parameters, token="guessed") for name, parameters in routes() if "token" in parameters
+    ]
+    assert len(guessed) > 5
+    for url in guessed:
+        assert chair.client.get(url).status_code == chair.client.post(url).status_code == 404, url
+
+
+def test_a_track_chair_is_kept_from_what_is_for_chairs(chair):
+    member = chair.invite("track@example.org", "track_chair", ["Applied"])
+    for name, parameters in conference_routes():
+        if is_for_chairs_only(url := address(name, parameters, slug=chair.conference.slug)):
+            client = member.api if name.startswith("api:") else member.client
+            assert client.get(url).status_code == client.post(url).status_code == 403, name
 
 
 def test_nobody_gets_into_a_conference_that_they_are_not_in(chair, draft):
     stranger = User.objects.create(email="stranger@example.org", name="Stranger")
     outsider = Member(create_conference(name="Elsewhere", by=stranger), stranger)
+    pc_member = Client()
+    assert pc_member.get(link_for_chair(chair.access, person("ada"))).status_code == 200
+    values = {"slug": chair.conference.slug, "draft_id": draft.pk, "paper_id": paper(1).pk}
     for name, parameters in routes():
-        url = address(name, parameters, slug=chair.conference.slug, draft_id=draft.pk, paper_id=paper(1).pk)
+        url = address(name, parameters, **values)
         is_api = name.startswith("api:")
         for method in ("get", "post"):
             if name in ANY_ACCOUNT or "slug" in parameters:
-                reply = getattr(APIClient() if is_api else Client(), method)(url)
-                assert reply.status_code == 401 if is_api else urlsplit(reply.url).path == "/sign-in/", name
+                for visitor in (Client(), pc_member):
+                    reply = getattr(visitor, method)(url)
+                    assert reply.status_code == 401 if is_api else urlsplit(reply.url).path == "/sign-in/", (
+                        name
+                    )
             if "slug" in parameters:
                 assert getattr(outsider.api if is_api else outsider.client, method)(url).status_code == 404, (
                     name
@@ -116,7 +139,7 @@ def test_nothing_that_a_member_sees_depends_on_a_paper_hidden_from_them(chair, d
     def views():
         seen = everything_seen_by(blind, **values)
         # Left out: secrets of the session, the time, and the count of versions, which names nothing.
-        noise = r'value="\w{64}"|[\d\xa0\w]* ?(second|minute)s? ago|\bnow\b|"updated_at":"[^"]*"'
+        noise = r'value="[\w-]{43,64}"|[\d\xa0\w]* ?(second|minute)s? ago|\bnow\b|"updated_at":"[^"]*"'
         return {name: (status, re.sub(noise, "", text)) for name, (status, text) in seen.items()}
 
     def with_hidden_paper_given_to(name, level):

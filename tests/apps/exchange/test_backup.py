@@ -16,6 +16,7 @@ from apps.assignment.board import board_of
 from apps.assignment.models import Draft
 from apps.conferences.models import Conference, ConferenceRow
 from apps.exchange.backup import _tables
+from apps.jobs.models import Job
 from config.demo import ensure_demo
 from tests.drafts import OPTIMUM, edit, having
 from tests.web import Member, run_jobs
@@ -60,6 +61,8 @@ def contents(member):
 def test_the_whole_demo_survives_a_backup(db):
     user = ensure_demo()
     original = newest(user)
+    with scope(conference=original.conference):
+        Job.objects.all().delete()  # those that the demo leaves to the workers would change it meanwhile
     restore(user, backup_of(original))
     copy = newest(user)
     assert copy.conference != original.conference
