@@ -183,7 +183,7 @@ def real(folder: Path) -> None:
     for name, estimate in estimates.items():
         pearson, spearman = np.corrcoef(estimate, truth)[0, 1], spearmanr(estimate, truth).statistic
         print(
-            f"  against tutors, {name:11} RMSE {rmse(estimate - truth):.3f}, r {pearson:.3f}, ρ {spearman:.3f}"
+            f"  to tutors, {name:11} RMSE {rmse(estimate - truth):.3f}, r {pearson:.3f}, ρ {spearman:.3f}"
         )
 
 

@@ -1,6 +1,7 @@
 from django.db import models
 
 from apps.conferences.models import ConferenceRow, Paper, Person
+from chairside.calibration._options import Model, Options
 
 
 class Review(ConferenceRow):
@@ -12,3 +13,23 @@ class Review(ConferenceRow):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["paper", "reviewer"], name="one_review_per_pair")]
+
+
+class Setup(ConferenceRow):
+    """How the chairs want reviews to be read. An empty question means the column that the import chose."""
+
+    score_question = models.TextField(default="")
+    confidence_question = models.TextField(default="")
+    use_confidence = models.BooleanField(default=True)
+    lowest = models.FloatField(null=True)
+    highest = models.FloatField(null=True)
+    lower_is_better = models.BooleanField(default=False)
+    model = models.CharField(max_length=20, default=Model.OFFSET.value)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["conference"], name="one_calibration_setup")]
+
+    @property
+    def options(self) -> Options:
+        scale = None if self.lowest is None or self.highest is None else (self.lowest, self.highest)
+        return Options(model=self.model, scale=scale, lower_is_better=self.lower_is_better)

@@ -30,16 +30,15 @@ def random_panels(papers: int, reviewers: int, rng: np.random.Generator, size: i
 
 
 def simulate(
-    papers: Ints, reviewers: Ints, rng: np.random.Generator, model: str = Model.OFFSET
-) -> Simulation:
-    """Scores from 1 to 6 and confidences from 1 to 3 for these pairs."""
+    papers: Ints, reviewers: Ints, rng: np.random.Generator, model: str = Model.OFFSET, levels: Ints | None = None) -> Simulation:
+    """Scores from 1 to 6 and confidences from 1 to 3 for these pairs. `levels` set the latter, from 0."""
     quality = rng.normal(3.5, 1, papers.max() + 1)
     count = int(reviewers.max()) + 1
     if model == Model.OFFSET:
         thresholds, noise = _CUTS + rng.normal(0, _SD_OF_HARSHNESS, (count, 1)), _NOISE_BY_CONFIDENCE
     else:
         thresholds, noise = _ordered_thresholds(count, rng), rng.gamma(10, 1 / 10, 3) ** -0.5
-    levels = rng.integers(3, size=len(papers))
+    levels = rng.integers(3, size=len(papers)) if levels is None else levels
     impressions = rng.normal(quality[papers], noise[levels])
     scores = 1.0 + (impressions[:, None] > thresholds[reviewers]).sum(axis=1)
     rows = zip(papers.tolist(), reviewers.tolist(), scores.tolist(), (levels + 1.0).tolist(), strict=True)

@@ -1,0 +1,20 @@
+from apps.calibration.advice import is_calibrated
+from apps.calibration.selectors import reviews_of
+from apps.conferences.access import Access
+from apps.conferences.navigation import Stage, Status, Step, add_tab, checklist_step
+from chairside._wording import counted
+
+add_tab(Stage.AFTERWARDS, "Calibration", "calibration:papers")
+
+
+@checklist_step(Stage.AFTERWARDS)
+def calibrate(access: Access) -> Step:
+    title, url, reviews = "Calibrate review scores", access.url("calibration:papers"), reviews_of(access).count()
+    if not reviews:
+        summary = "Once the reviews are in, import them to allow for harsh and lenient reviewers."
+        return Step(title=title, status=Status.WAITING, summary=summary)
+    if is_calibrated(access):
+        summary = f"Calibrated from {counted(reviews, 'review')}."
+        return Step(title=title, status=Status.DONE, summary=summary, action="See where to look", url=url)
+    summary = f"{counted(reviews, 'review')}, not calibrated as they now stand."
+    return Step(title=title, status=Status.OPTIONAL, summary=summary, action="Calibrate", url=url)

@@ -1,0 +1,22 @@
+from apps.calibration.services import run_calibration
+from apps.conferences.access import Access
+from apps.jobs.kinds import Outcome, Work, job_kind
+from apps.jobs.models import Job, Queue
+from apps.jobs.services import start_job
+from chairside._wording import counted
+
+
+@job_kind("calibrate", "Calibrating review scores", Queue.SHORT)
+def calibrate(work: Work) -> Outcome:
+    result = run_calibration(work.access, work.progress)
+    scores = counted(int(result.papers.reviews.sum()), "score")
+    return Outcome(
+        f"Calibrated {scores}." if result.converged else f"The estimates from {scores} did not converge.",
+        work.access.url("calibration:papers"),
+        opens=True,
+        result={"converged": result.converged},
+    )
+
+
+def start_calibration(access: Access) -> Job:
+    return start_job(calibrate, access.conference, by=access.user)
