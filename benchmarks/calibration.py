@@ -182,9 +182,7 @@ def real(folder: Path) -> None:
     estimates |= {str(m): calibrate(graded, Options(model=m, scale=(0, 14))).papers.quality for m in MODELS}
     for name, estimate in estimates.items():
         pearson, spearman = np.corrcoef(estimate, truth)[0, 1], spearmanr(estimate, truth).statistic
-        print(
-            f"  to tutors, {name:11} RMSE {rmse(estimate - truth):.3f}, r {pearson:.3f}, ρ {spearman:.3f}"
-        )
+        print(f"  to tutors, {name:11} RMSE {rmse(estimate - truth):.3f}, r {pearson:.3f}, ρ {spearman:.3f}")
 
 
 if __name__ == "__main__":

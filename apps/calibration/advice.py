@@ -25,10 +25,13 @@ PAPER_FILTERS = {
     "up": Filter("Rise above the line", lambda row: row["crosses"] == "up"),
     "down": Filter("Fall below the line", lambda row: row["crosses"] == "down"),
     "unscored": Filter("Without a score", lambda row: not row["reviews"]),
+    "apart": Filter("Outside the largest group", lambda row: (row["group"] or 0) > 1),
 }
 REVIEWER_FILTERS = {
     "harsh": Filter("Harsh", lambda row: row["leaning"] == "harsh"),
     "lenient": Filter("Lenient", lambda row: row["leaning"] == "lenient"),
+    "constant": Filter("Always the same score", lambda row: row["constant"]),
+    "single": Filter("Only one score", lambda row: row["reviews"] == 1),
 }
 
 

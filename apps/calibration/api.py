@@ -33,6 +33,10 @@ class LineSerializer(serializers.Serializer[Any]):
     )
 
 
+class ExtraReviewsSerializer(LineSerializer):
+    most = serializers.IntegerField(required=False, min_value=1, help_text="Only so many, the most uncertain.")
+
+
 class ExpertiseSerializer(serializers.Serializer[Any]):
     name = serializers.CharField()
     reviews = serializers.IntegerField()
@@ -76,14 +80,8 @@ class CalibratedReviewerSerializer(serializers.Serializer[Any]):
     harshness_high = serializers.FloatField()
     leaning = serializers.CharField(help_text="harsh, lenient or empty.")
     accuracy = serializers.FloatField()
+    constant = serializers.BooleanField(help_text="Gave three or more papers all the same score.")
     thresholds = serializers.ListField(child=serializers.FloatField())
-
-
-class _Advised(ConferenceApi):
-    def advice(self, given: Any) -> Advice:
-        line = LineSerializer(data=given)
-        line.is_valid(raise_exception=True)
-        return advice_for(self.access, line.validated_data.get("top"))
 
 
 class Setup(ConferenceApi):
@@ -113,12 +111,14 @@ class Calibration(ConferenceApi):
         return accepted(start_calibration(self.access))
 
 
-class Papers(_Advised):
+class Papers(ConferenceApi):
     serializer_class = CalibratedPaperSerializer
 
     @extend_schema(parameters=[LineSerializer], responses=CalibratedPaperSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return self.paged(self.advice(request.query_params).ranked_papers)
+        line = LineSerializer(data=request.query_params)
+        line.is_valid(raise_exception=True)
+        return self.paged(advice_for(self.access, line.validated_data.get("top")).ranked_papers)
 
 
 class Reviewers(ConferenceApi):
@@ -129,13 +129,15 @@ class Reviewers(ConferenceApi):
         return self.paged(advice_for(self.access).scoring_reviewers)
 
 
-class ExtraReviews(_Advised):
+class ExtraReviews(ConferenceApi):
     chairs_only = True
 
-    @extend_schema(request=LineSerializer, responses={202: JobSerializer})
+    @extend_schema(request=ExtraReviewsSerializer, responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Plan one more review of each uncertain paper. Apply the plan as any other late change."""
-        return accepted(ask_for_extra_reviews(self.access, self.advice(request.data))[0])
+        given = self.validated(ExtraReviewsSerializer)
+        advice = advice_for(self.access, given.get("top"))
+        return accepted(ask_for_extra_reviews(self.access, advice, given.get("most")))
 
 
 urlpatterns = [

@@ -15,7 +15,6 @@ from apps.calibration.advice import Advice
 from apps.conferences.access import Access, Refused
 from apps.jobs.models import Job
 from chairside import Role
-from chairside._wording import counted
 from chairside.matching import Options
 
 _WRITTEN = State.ASSIGNED | State.STARTED
@@ -24,10 +23,10 @@ _MOST_MISSING = 0.1
 
 
 @transaction.atomic
-def ask_for_extra_reviews(access: Access, advice: Advice) -> tuple[Job, list[str]]:
-    """The job that plans them, and what to tell the chair. Applying the plan raises the papers' numbers."""
+def ask_for_extra_reviews(access: Access, advice: Advice, most: int | None = None) -> Job:
+    """Plan them for the `most` papers nearest an even chance. Applying the plan raises their numbers."""
     access.require_chair()
-    uncertain = [row["pk"] for row in advice.papers if row["uncertain"]]
+    uncertain = sorted((row for row in advice.papers if row["uncertain"]), key=lambda row: abs(row["chance"] - 0.5))
     if not uncertain:
         raise Refused("No paper is uncertain at this line.")
     roster, conference = advice.evidence.roster, advice.evidence.conference
@@ -37,21 +36,23 @@ def ask_for_extra_reviews(access: Access, advice: Advice) -> tuple[Job, list[str
         if review.score is not None and conference.reviewers[review.reviewer].role == Role.REVIEWER
     }
     received = Counter(paper for paper, _ in written)
-    draft, notes = _draft_holding(access, written - conflicted(written).keys(), min(received.values(), default=1))
+    draft = _draft_holding(
+        access, written - conflicted(written).keys(), min(received.values(), default=1)
+    )
 
     board = board_of(access, draft)
     panels = Counter(
-        int(board.roster.paper_ids[pair.paper]) for pair in board.assigned_pairs() if pair.role == Role.REVIEWER
+        int(board.roster.paper_ids[pair.paper])
+        for pair in board.assigned_pairs()
+        if pair.role == Role.REVIEWER
     )
-    wanted = [paper for paper in uncertain if panels[paper] <= received[paper]]
+    wanted = [row["pk"] for row in uncertain if panels[row["pk"]] <= received[row["pk"]]]
     if not wanted:
         raise Refused(f"In {draft.name}, every uncertain paper is already waiting for a review.")
-    if waiting := len(uncertain) - len(wanted):
-        notes.append(f"Left out as already waiting for a review: {counted(waiting, 'uncertain paper')}.")
-    return start_planning(access, draft, Events(one_more_review=wanted)), notes
+    return start_planning(access, draft, Events(one_more_review=wanted[:most]))
 
 
-def _draft_holding(access: Access, written: set[PairId], fewest: int) -> tuple[Draft, list[str]]:
+def _draft_holding(access: Access, written: set[PairId], fewest: int) -> Draft:
     """A draft in which the written reviews are marked started, so that the plan moves and repeats none."""
     for draft in drafts_of(access):
         states = states_in(draft, {paper for paper, _ in written})
@@ -62,13 +63,12 @@ def _draft_holding(access: Access, written: set[PairId], fewest: int) -> tuple[D
             draft = fork(access, draft, f"{draft.name}, with extra reviews")
         lock(draft)
         marked = {pair: states.get(pair, State.NONE) & State.PINNED | _WRITTEN for pair in written}
-        changed = apply_change(access, draft, marked, action="reviews received", seen_version=draft.version)
-        return draft, [f"The reviews that are in are now marked as started in {draft.name}."] * bool(changed)
-    draft = create_draft(
+        apply_change(access, draft, marked, action="reviews received", seen_version=draft.version)
+        return draft
+    return create_draft(
         access,
         "As reviewed",
         dict.fromkeys(written, _WRITTEN),
         action="reviews received",
         options=Options(reviews=fewest, senior_reviews=0).as_dict(),
     )
-    return draft, [f'No draft matched the reviews, so "{draft.name}" was made from them.']

@@ -6,7 +6,7 @@ from apps.calibration.advice import Advice
 from chairside.calibration._tables import Row
 
 _MOST_POINTS = 1500
-_AROUND_THE_LINE = 30
+_AROUND_THE_LINE = 60
 
 
 def _thinned(rows: list[Row]) -> list[Row]:

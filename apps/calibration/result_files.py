@@ -1,4 +1,4 @@
-"""Fits on disk, named by the digest of their evidence. They can be deleted: calibrating again remakes them."""
+"""Fits on disk, named by the digest of their evidence. They are a cache: calibrating again remakes them."""
 
 import json
 import secrets
@@ -22,7 +22,9 @@ def result_path(conference: Conference, digest: str) -> Path:
 
 
 def write_result(path: Path, result: Calibration) -> None:
-    arrays = {f"{part}.{name}": array for part in _PARTS for name, array in vars(getattr(result, part)).items()}
+    arrays = {
+        f"{part}.{name}": array for part in _PARTS for name, array in vars(getattr(result, part)).items()
+    }
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f"{secrets.token_hex(8)}.partial")
     with partial.open("wb") as stream:

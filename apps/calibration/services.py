@@ -21,7 +21,11 @@ def change_setup(access: Access, **changes: Any) -> None:
     evidence = evidence_of(access, Setup(**values))
     ratings_of(evidence.conference, evidence.options)
     question = values["confidence_question"]
-    if question and values["use_confidence"] and all(r.confidence is None for r in evidence.conference.reviews):
+    if (
+        question
+        and values["use_confidence"]
+        and all(r.confidence is None for r in evidence.conference.reviews)
+    ):
         raise InputError(f'No review answers the question "{question}".')
     Setup.objects.update_or_create(conference=access.conference, defaults=values)
 

@@ -9,7 +9,11 @@ add_tab(Stage.AFTERWARDS, "Calibration", "calibration:papers")
 
 @checklist_step(Stage.AFTERWARDS)
 def calibrate(access: Access) -> Step:
-    title, url, reviews = "Calibrate review scores", access.url("calibration:papers"), reviews_of(access).count()
+    title, url, reviews = (
+        "Calibrate review scores",
+        access.url("calibration:papers"),
+        reviews_of(access).count(),
+    )
     if not reviews:
         summary = "Once the reviews are in, import them to allow for harsh and lenient reviewers."
         return Step(title=title, status=Status.WAITING, summary=summary)

@@ -68,7 +68,11 @@ def _advised(view: _View) -> _View:
 
 
 def _listed(
-    request: HttpRequest, rows: list[Row], filters: Mapping[str, Filter], search: Sequence[str], sort: Sequence[str]
+    request: HttpRequest,
+    rows: list[Row],
+    filters: Mapping[str, Filter],
+    search: Sequence[str],
+    sort: Sequence[str],
 ) -> Page[Row]:
     if chosen := filters.get(request.GET.get("show", "")):
         rows = [row for row in rows if chosen.keeps(row)]
@@ -78,7 +82,13 @@ def _listed(
 
     def key(row: Row) -> Any:
         value = row[column]
-        return (len(value), value) if column == "paper" else value.casefold() if isinstance(value, str) else value
+        return (
+            (len(value), value)
+            if column == "paper"
+            else value.casefold()
+            if isinstance(value, str)
+            else value
+        )
 
     if column:
         known = sorted((row for row in rows if row[column] is not None), key=key, reverse=descending)
@@ -156,11 +166,9 @@ def _csv(name: str, rows: list[Row]) -> HttpResponse:
 @require_POST
 @_advised
 def extra_reviews(request: HttpRequest, access: Access, advice: Advice) -> HttpResponse:
+    most = next(filter(None, whole_numbers(request.POST.getlist("most"))), None)
     try:
-        job, notes = ask_for_extra_reviews(access, advice)
+        return redirect_to_job(access, ask_for_extra_reviews(access, advice, most))
     except Refused as refusal:
         messages.error(request, str(refusal))
         return redirect(access.url("calibration:papers"))
-    for note in notes:
-        messages.info(request, note)
-    return redirect_to_job(access, job)

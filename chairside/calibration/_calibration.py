@@ -6,7 +6,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import ndtri
 from threadpoolctl import threadpool_limits
 
-from chairside._arrays import Floats, Ints
+from chairside._arrays import Bools, Floats, Ints
 from chairside._conference import Conference
 from chairside._progress import Progress, portion, silent
 from chairside._wording import counted
@@ -45,7 +45,8 @@ class ReviewerEstimates:
     """By position. `harshness` is how many points worse than usual someone scores the same paper.
 
     `thresholds` is reviewers × `Calibration.cuts`: the quality at which they turn to the next better grade.
-    `accuracy` is 1 for a typical reviewer, and higher for a more dependable one.
+    `accuracy` is 1 for a typical reviewer, and higher for a more dependable one. `constant` marks those
+    who gave three or more papers all the same score.
     """
 
     reviews: Ints
@@ -54,6 +55,7 @@ class ReviewerEstimates:
     harshness_sd: Floats
     thresholds: Floats
     accuracy: Floats
+    constant: Bools
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -117,6 +119,7 @@ def calibrate(
         harshness_sd=spread.harshness * points,
         thresholds=scale.outward(scale.cuts + standards),
         accuracy=posterior.precisions[layout.accuracy],
+        constant=_constant(ratings),
     )
     precisions = posterior.precisions[layout.expertise] / points**2
     return Calibration(
@@ -144,6 +147,13 @@ def _choose_model(ratings: Ratings, options: Options, progress: Progress) -> tup
         return Model.OFFSET, {}
     errors = held_out_errors(ratings, max_rounds=options.max_rounds, on_progress=progress)
     return min(Model.OFFSET, Model.THRESHOLDS, key=lambda model: errors[model]), errors
+
+
+def _constant(ratings: Ratings) -> Bools:
+    any_score = np.zeros(ratings.shape[1])
+    any_score[ratings.reviewers] = ratings.scores
+    others = ratings.per_reviewer((ratings.scores != any_score[ratings.reviewers]).astype(float))
+    return (others == 0) & (np.bincount(ratings.reviewers, minlength=ratings.shape[1]) > 2)
 
 
 def _groups(ratings: Ratings) -> Ints:
@@ -178,12 +188,10 @@ def _caveats(
             f"{counted(int((papers.group == 0).sum()), 'paper')}. Comparisons between groups assume that "
             "their papers and reviewers are drawn alike."
         )
-    variances = ratings.per_reviewer((ratings.scores - reviewers.mean[ratings.reviewers]) ** 2)
-    constant = (reviewers.reviews > 2) & (variances < (1e-6 * ratings.scale.unit) ** 2)
     counts = [
-        (unscored, "review", "without a score, left out"),
-        ((papers.reviews == 0).sum(), "paper", "without a score, taken to be average with a wide interval"),
-        ((reviewers.reviews == 1).sum(), "reviewer", "with one score, which says little about harshness"),
-        (constant.sum(), "reviewer", "who gave three or more papers all the same score"),
+        (unscored, "review", "had no score, and played no part"),
+        ((papers.reviews == 0).sum(), "paper", "had no score, and got an average quality with a wide interval"),
+        ((reviewers.reviews == 1).sum(), "reviewer", "gave only one score, which says little about harshness"),
+        (reviewers.constant.sum(), "reviewer", "gave three or more papers all the same score"),
     ]
     return notes + [f"{counted(int(count), noun)} {text}." for count, noun, text in counts if count]

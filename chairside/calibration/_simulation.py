@@ -30,7 +30,12 @@ def random_panels(papers: int, reviewers: int, rng: np.random.Generator, size: i
 
 
 def simulate(
-    papers: Ints, reviewers: Ints, rng: np.random.Generator, model: str = Model.OFFSET, levels: Ints | None = None) -> Simulation:
+    papers: Ints,
+    reviewers: Ints,
+    rng: np.random.Generator,
+    model: str = Model.OFFSET,
+    levels: Ints | None = None,
+) -> Simulation:
     """Scores from 1 to 6 and confidences from 1 to 3 for these pairs. `levels` set the latter, from 0."""
     quality = rng.normal(3.5, 1, papers.max() + 1)
     count = int(reviewers.max()) + 1

@@ -49,6 +49,7 @@ def reviewer_rows(calibration: Calibration) -> list[Row]:
                 "harshness_high": _rounded(harshness + Z_90 * sd),
                 "leaning": "" if abs(harshness) < Z_90 * sd else "harsh" if harshness > 0 else "lenient",
                 "accuracy": _rounded(reviewers.accuracy[at]),
+                "constant": bool(reviewers.constant[at]),
                 "thresholds": [_rounded(threshold) for threshold in reviewers.thresholds[at].tolist()],
             }
         )

@@ -15,7 +15,7 @@ def test_the_demo_plots_its_calibration_and_the_worker_fits_another(demo_server,
     plot = page.locator("[data-plot=near]")
     first = "canvas => Chart.getChart(canvas).getDatasetMeta(0).data[0].getProps(['x', 'y'])"
     plot.click(position=plot.evaluate(first))
-    expect(page.get_by_text(re.compile(r"rank 71, against"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"rank 41, against"))).to_be_visible()
 
     page.get_by_role("link", name="Change score or scale").click()
     page.get_by_text("Advanced").click()

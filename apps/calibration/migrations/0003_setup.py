@@ -5,28 +5,41 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('calibration', '0002_review_answers'),
-        ('conferences', '0003_fewer_conflict_indexes'),
+        ("calibration", "0002_review_answers"),
+        ("conferences", "0003_fewer_conflict_indexes"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Setup',
+            name="Setup",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('score_question', models.TextField(default='')),
-                ('confidence_question', models.TextField(default='')),
-                ('use_confidence', models.BooleanField(default=True)),
-                ('lowest', models.FloatField(null=True)),
-                ('highest', models.FloatField(null=True)),
-                ('lower_is_better', models.BooleanField(default=False)),
-                ('model', models.CharField(default='offset', max_length=20)),
-                ('conference', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='conferences.conference')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("score_question", models.TextField(default="")),
+                ("confidence_question", models.TextField(default="")),
+                ("use_confidence", models.BooleanField(default=True)),
+                ("lowest", models.FloatField(null=True)),
+                ("highest", models.FloatField(null=True)),
+                ("lower_is_better", models.BooleanField(default=False)),
+                ("model", models.CharField(default="offset", max_length=20)),
+                (
+                    "conference",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="conferences.conference",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('conference',), name='one_calibration_setup')],
+                "constraints": [
+                    models.UniqueConstraint(fields=("conference",), name="one_calibration_setup")
+                ],
             },
         ),
     ]

@@ -62,7 +62,10 @@ def test_the_page_and_the_export_show_what_the_library_finds(chair, load, files)
     assert sorted(column(chair, "paper", show="uncertain", top=1)) == ["1", "2"]
     assert column(chair, "paper", show="uncertain", top=2) == []
     assert chair.get("calibration:paper", paper(1).pk).context["advice"].ranking.top == 2
-    assert "<b>" not in chair.get("calibration:papers").text + chair.get("calibration:reviewer", person("cy").pk).text
+    assert (
+        "<b>"
+        not in chair.get("calibration:papers").text + chair.get("calibration:reviewer", person("cy").pk).text
+    )
 
     last = list(csv.DictReader(chair.get("calibration:download_papers").text.splitlines()))[-1]
     assert (last["title"], last["mean"], last["rank"]) == ("'=Sheep<b>", "1.0", "4")
@@ -72,7 +75,9 @@ def test_the_page_and_the_export_show_what_the_library_finds(chair, load, files)
 
 def test_the_chair_picks_the_questions_and_direction(chair, load):
     assert "Novelty (1 to 5, in 7 reviews)" in chair.get("calibration:setup").text
-    calibrated(chair, score_question="Novelty", confidence_question="\t", lower_is_better="on", model="thresholds")
+    calibrated(
+        chair, score_question="Novelty", confidence_question="\t", lower_is_better="on", model="thresholds"
+    )
     assert column(chair, "mean") == [1.5, 2, 3, 4.5]
     [(level, _)] = chair.get("calibration:reviewers").context["levels"]
     assert (level.name, level.reviews) == ("not given", 7)
@@ -100,7 +105,9 @@ def test_new_scores_retire_the_result_and_other_changes_do_not(chair, load):
 
 
 def test_failure_to_converge_is_shown(chair, load, monkeypatch):
-    monkeypatch.setattr(services, "calibrate", lambda reviews, *_, **__: calibrate(reviews, Options(max_rounds=2)))
+    monkeypatch.setattr(
+        services, "calibrate", lambda reviews, *_, **__: calibrate(reviews, Options(max_rounds=2))
+    )
     calibrated(chair)
     assert "did not converge in 2 rounds" in chair.get("calibration:papers").text
 
@@ -109,14 +116,19 @@ def test_failure_to_converge_is_shown(chair, load, monkeypatch):
 def test_nothing_depends_on_the_reviews_of_a_hidden_paper(chair, load, member):
     blind = chair.invite(*member)
     pages = [["papers"], ["reviewers"], ["setup"], ["download_papers"], ["download_reviewers"]]
-    pages += [["paper", paper(key).pk] for key in (2, 4)] + [["reviewer", person(n).pk] for n in ("bo", "eve")]
+    pages += [["paper", paper(key).pk] for key in (2, 4)] + [
+        ["reviewer", person(n).pk] for n in ("bo", "eve")
+    ]
     routes = ["calibration", "calibration_setup", "calibrated_papers", "calibrated_reviewers"]
 
     def seen():
         calibrated(chair)
         calibrated(blind)
         replies = [blind.get(f"calibration:{name}", *arguments) for name, *arguments in pages]
-        replies += [blind.get("conferences:home"), *(blind.api.get(blind.url(f"api:{name}")) for name in routes)]
+        replies += [
+            blind.get("conferences:home"),
+            *(blind.api.get(blind.url(f"api:{name}")) for name in routes),
+        ]
         assert [reply.status_code for reply in replies].count(404) == 2
         return [re.sub(r'value="\w{64}"', "", reply.text) for reply in replies], column(chair, "quality")
 
@@ -151,14 +163,19 @@ def test_one_click_plans_a_new_reviewer_for_each_uncertain_paper(chair, load, dr
     assert reviewed.name == "As reviewed" and draft.pairs.count() == 4
     assert not plan["removed"] and sorted(key for key, _ in plan["added"]) == [paper(1).pk, paper(2).pk]
     written = set(Review.objects.values_list("paper", "reviewer"))
-    assert set(reviewed.pairs.filter(state=State.ASSIGNED | State.STARTED).values_list("paper", "reviewer")) == written
+    assert (
+        set(reviewed.pairs.filter(state=State.ASSIGNED | State.STARTED).values_list("paper", "reviewer"))
+        == written
+    )
     assert reviewed.pairs.count() == len(written) + 2
     assert list(Paper.objects.order_by("key").values_list("reviews", flat=True)) == [3, 3, None, None]
     assert "already waiting for a review" in chair.post("calibration:extra_reviews", top=1).text
 
 
 def test_extra_reviews_go_into_the_draft_that_was_carried_out(chair, load, draft):
-    Review.objects.exclude(pk__in=[r.pk for r in Review.objects.all() if draft.pairs.filter(paper=r.paper, reviewer=r.reviewer)]).delete()
+    Review.objects.exclude(
+        pk__in=[r.pk for r in Review.objects.all() if draft.pairs.filter(paper=r.paper, reviewer=r.reviewer)]
+    ).delete()
     touch(chair.conference)
     calibrated(chair)
     uncertain = column(chair, "paper", show="uncertain", top=1)
@@ -169,7 +186,12 @@ def test_extra_reviews_go_into_the_draft_that_was_carried_out(chair, load, draft
 
 def test_the_api(chair, load):
     setup = chair.url("api:calibration_setup")
-    for bad in [{"score_question": "Wit"}, {"confidence_question": "Wit"}, {"lowest": "nan", "highest": 5}, {"model": 1}]:
+    for bad in [
+        {"score_question": "Wit"},
+        {"confidence_question": "Wit"},
+        {"lowest": "nan", "highest": 5},
+        {"model": 1},
+    ]:
         assert chair.api.patch(setup, bad, format="json").status_code == 400
     saved = chair.api.patch(setup, {"lowest": 0, "highest": 5}, format="json").json()
     assert saved["questions"] == ["Novelty"] and saved["use_confidence"]
@@ -181,5 +203,5 @@ def test_the_api(chair, load):
     assert chair.api.get(chair.url("api:calibrated_papers"), {"top": 0}).status_code == 400
     assert chair.api.get(chair.url("api:calibrated_reviewers")).json()["count"] == 4
     assert chair.api.post(chair.url("api:extra_reviews"), {"top": 4}, format="json").status_code == 409
-    assert chair.api.post(chair.url("api:extra_reviews"), {"top": 1}, format="json").status_code == 202
-    assert len(run_jobs().result["added"]) == 2
+    assert chair.api.post(chair.url("api:extra_reviews"), {"top": 1, "most": 1}, format="json").status_code == 202
+    assert len(run_jobs().result["added"]) == 1

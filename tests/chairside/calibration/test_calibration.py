@@ -146,14 +146,14 @@ def test_thin_evidence_gives_wide_intervals_and_is_named(model):
     assert np.isnan(papers.mean[61]) and papers.merit[61] == pytest.approx(papers.merit[:61].mean(), abs=0.02)
     assert papers.quality[61] < papers.quality[60] < 5.5
     assert reviewers.harshness_sd[20] > reviewers.harshness_sd[:20].max()
-    assert reviewers.harshness[21] > 0
+    assert reviewers.harshness[21] > 0 and np.flatnonzero(reviewers.constant).tolist() == [21]
     assert (np.diff(reviewers.thresholds) > 0).all()
     starts = [
         "The papers fall into 2",
-        "1 review without",
-        "1 paper without",
-        "1 reviewer with one",
-        "1 reviewer who",
+        "1 review had no",
+        "1 paper had no",
+        "1 reviewer gave only",
+        "1 reviewer gave three",
     ]
     assert all(note.startswith(start) for note, start in zip(result.notes, starts, strict=True))
 

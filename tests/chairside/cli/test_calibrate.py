@@ -43,7 +43,7 @@ def test_qualities_and_the_report(run, files, tmp_path, model):
         ("2", "4.5", "1"),
         ("3", "", ""),
     ]
-    assert "1 paper without a score" in said
+    assert "1 paper had no score" in said
     report = json.loads((tmp_path / "r.json").read_text())
     ada, bo = report["reviewers"]
     assert report["converged"] and report["scale"] == [-1, 6] and ada["harshness"] > bo["harshness"]
