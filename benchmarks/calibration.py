@@ -92,7 +92,7 @@ def speed() -> None:
                 write_csv(["paper", "reviewer", "score", "confidence"], rows)
             )
             for at, command in enumerate(
-                [["convert"], *(["calibrate", "--model", model] for model in Model)]
+                [["convert"], *(["calibrate", "--model", model] for model in MODELS)]
             ):
                 arguments = [*command, f"{folder}/reviews.csv", "--out", f"{folder}/out{at}"]
                 start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)

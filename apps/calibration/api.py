@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.calibration.advice import MOST_PLACES, Advice, advice_for
+from apps.calibration.advice import MOST_PLACES, advice_for
 from apps.calibration.extra_reviews import ask_for_extra_reviews
 from apps.calibration.selectors import answers_by_question, current_setup
 from apps.calibration.services import SETUP_FIELDS, change_setup
@@ -34,7 +34,9 @@ class LineSerializer(serializers.Serializer[Any]):
 
 
 class ExtraReviewsSerializer(LineSerializer):
-    most = serializers.IntegerField(required=False, min_value=1, help_text="Only so many, the most uncertain.")
+    most = serializers.IntegerField(
+        required=False, min_value=1, help_text="Only so many, the most uncertain."
+    )
 
 
 class ExpertiseSerializer(serializers.Serializer[Any]):

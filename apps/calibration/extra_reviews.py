@@ -26,7 +26,9 @@ _MOST_MISSING = 0.1
 def ask_for_extra_reviews(access: Access, advice: Advice, most: int | None = None) -> Job:
     """Plan them for the `most` papers nearest an even chance. Applying the plan raises their numbers."""
     access.require_chair()
-    uncertain = sorted((row for row in advice.papers if row["uncertain"]), key=lambda row: abs(row["chance"] - 0.5))
+    uncertain = sorted(
+        (row for row in advice.papers if row["uncertain"]), key=lambda row: abs(row["chance"] - 0.5)
+    )
     if not uncertain:
         raise Refused("No paper is uncertain at this line.")
     roster, conference = advice.evidence.roster, advice.evidence.conference
@@ -36,9 +38,7 @@ def ask_for_extra_reviews(access: Access, advice: Advice, most: int | None = Non
         if review.score is not None and conference.reviewers[review.reviewer].role == Role.REVIEWER
     }
     received = Counter(paper for paper, _ in written)
-    draft = _draft_holding(
-        access, written - conflicted(written).keys(), min(received.values(), default=1)
-    )
+    draft = _draft_holding(access, written - conflicted(written).keys(), min(received.values(), default=1))
 
     board = board_of(access, draft)
     panels = Counter(

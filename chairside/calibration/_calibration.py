@@ -190,8 +190,16 @@ def _caveats(
         )
     counts = [
         (unscored, "review", "had no score, and played no part"),
-        ((papers.reviews == 0).sum(), "paper", "had no score, and got an average quality with a wide interval"),
-        ((reviewers.reviews == 1).sum(), "reviewer", "gave only one score, which says little about harshness"),
+        (
+            (papers.reviews == 0).sum(),
+            "paper",
+            "had no score, and got an average quality with a wide interval",
+        ),
+        (
+            (reviewers.reviews == 1).sum(),
+            "reviewer",
+            "gave only one score, which says little about harshness",
+        ),
         (reviewers.constant.sum(), "reviewer", "gave three or more papers all the same score"),
     ]
     return notes + [f"{counted(int(count), noun)} {text}." for count, noun, text in counts if count]

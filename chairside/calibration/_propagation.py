@@ -84,7 +84,8 @@ def propagate(graph: Graph, *, max_rounds: int, on_progress: Progress) -> Poster
     inner_low, inner_high = np.where(np.isinf(low), high - 1, low), np.where(np.isinf(high), low + 1, high)
     pull = weight * (inner_low + inner_high) / 2
     messages = np.stack([weight, weight]) / 2
-    means, variances = np.zeros(graph.size), np.zeros(graph.size)
+    means: Floats = np.zeros(graph.size)
+    variances: Floats = np.zeros(graph.size)
     rounds, change, progress = 0, np.inf, 0.0
 
     while True:
@@ -137,7 +138,7 @@ def _pass_messages(ends: Ints, weight: Floats, messages: Floats, size: int) -> t
     """The precision that each factor gives its two ends, each variable's variance, and each cavity's."""
 
     def gather() -> tuple[Floats, Floats]:
-        totals = np.bincount(ends.ravel(), messages.ravel(), size)
+        totals = np.bincount(ends.ravel(), messages.ravel(), size).astype(float, copy=False)
         totals[ZERO] = np.inf
         return totals, 1 / np.maximum(totals[ends] - messages, _TINY**0.5)
 

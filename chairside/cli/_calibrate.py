@@ -2,6 +2,7 @@ import json
 import re
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
@@ -117,5 +118,6 @@ def _with_answers_as(field: str, words: str, conference: Conference) -> Conferen
         return conference
     if len(matches) != 1:
         raise InputError(f'"{words}" must pick out one of the scored columns: {listed([field, *titles])}.')
-    reviews = [replace(review, **{field: review.answers.get(matches[0])}) for review in conference.reviews]
+    changes: list[dict[str, Any]] = [{field: review.answers.get(matches[0])} for review in conference.reviews]
+    reviews = [replace(review, **change) for review, change in zip(conference.reviews, changes, strict=True)]
     return replace(conference, reviews=reviews)

@@ -203,5 +203,8 @@ def test_the_api(chair, load):
     assert chair.api.get(chair.url("api:calibrated_papers"), {"top": 0}).status_code == 400
     assert chair.api.get(chair.url("api:calibrated_reviewers")).json()["count"] == 4
     assert chair.api.post(chair.url("api:extra_reviews"), {"top": 4}, format="json").status_code == 409
-    assert chair.api.post(chair.url("api:extra_reviews"), {"top": 1, "most": 1}, format="json").status_code == 202
+    assert (
+        chair.api.post(chair.url("api:extra_reviews"), {"top": 1, "most": 1}, format="json").status_code
+        == 202
+    )
     assert len(run_jobs().result["added"]) == 1
