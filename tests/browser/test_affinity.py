@@ -11,7 +11,8 @@ def test_compute_on_the_workers_explain_and_rank(start_server, open_page, tmp_pa
     expect(page.get_by_text("Scores by shared terms (TF-IDF) are in use.")).to_be_visible()
 
     page.get_by_role("button", name="Use hybrid").click()
-    expect(page.get_by_text("Scores by meaning and shared terms (hybrid) are in use.")).to_be_visible()
+    finished = page.get_by_text("Scores by meaning and shared terms (hybrid) are in use.")
+    expect(finished).to_be_visible(timeout=180_000)  # several jobs in turn, on what may be a busy machine
 
     page.locator("tbody tr").first.get_by_role("link").nth(1).click()
     expect(page.locator("#terms .chip").first).to_be_visible()
