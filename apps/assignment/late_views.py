@@ -17,7 +17,7 @@ from apps.conferences.listing import page_of
 from apps.jobs.models import Job, JobState
 from apps.jobs.selectors import jobs_of
 from apps.jobs.views import redirect_to_job
-from chairside._wording import counted
+from chairside._wording import counted, named
 
 
 def events(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
@@ -57,9 +57,8 @@ def _in_words(board: Board, events: late.Events) -> Iterator[str]:
     names = [person.name or person.id for person in board.conference.reviewers]
     for at, most in changes.max_loads.items():
         yield f"{names[at]} takes at most {counted(most, 'paper')}." if most else f"{names[at]} drops out."
-    for at in changes.withdrawn:
-        yield f"Paper {papers[at].id} is withdrawn."
-    for at in changes.one_more_review:
-        yield f"Paper {papers[at].id} needs one more review."
+    for label, positions in ("Withdrawn", changes.withdrawn), ("One more review", changes.one_more_review):
+        if positions:
+            yield f"{label}: {named('paper', [papers[at].id for at in positions])}."
     for paper, reviewer in changes.conflicts:
         yield f"{names[reviewer]} has a conflict with paper {papers[paper].id}."
