@@ -13,6 +13,7 @@ from django.db import connection, models
 from apps.conferences.models import Conference, ConferenceRow
 
 _VALUES_PER_STATEMENT = 10_000
+_SQLITE_CACHE_KILOBYTES = 300_000
 _quote = connection.ops.quote_name
 
 
@@ -38,6 +39,10 @@ class Staging:
         self._statements: list[tuple[str, list[Any]]] = []
 
     def __enter__(self) -> Self:
+        if connection.vendor == "sqlite":
+            # With the usual 2 MB, a million rows write the same index pages out again and again.
+            self._usual_cache = connection.cursor().execute("PRAGMA cache_size").fetchone()[0]
+            self.run([(f"PRAGMA cache_size = -{_SQLITE_CACHE_KILOBYTES}", [])])
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: TracebackType | None) -> None:
@@ -45,6 +50,8 @@ class Staging:
             with connection.cursor() as cursor:
                 for table in self._tables:
                     cursor.execute(f"DROP TABLE IF EXISTS {table}")
+                if connection.vendor == "sqlite":
+                    cursor.execute(f"PRAGMA cache_size = {self._usual_cache}")
 
     def stage(
         self,
