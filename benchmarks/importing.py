@@ -14,6 +14,7 @@ import resource
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -98,7 +99,8 @@ def _steps(access: Any, folder: Path) -> Iterator[tuple[str, Callable[[], object
     from apps.exchange import tasks, uploads
     from apps.jobs.runner import run_job
 
-    def finish(job: Any) -> None:
+    def finish(start: Callable[..., Any], record: Any) -> None:
+        job = start(access, record)
         run_job(job.pk)
         job.refresh_from_db()
         assert job.state == "done", job.message
@@ -109,9 +111,9 @@ def _steps(access: Any, folder: Path) -> Iterator[tuple[str, Callable[[], object
                 UploadedFile(stack.enter_context(path.open("rb")), path.name) for path in folder.iterdir()
             ]
             record = uploads.new_import(access, files)
-        yield f"preview{attempt}", lambda record=record: finish(tasks.start_preview(access, record))
+        yield f"preview{attempt}", partial(finish, tasks.start_preview, record)
         record.refresh_from_db()
-        yield f"import{attempt}", lambda record=record: finish(tasks.start_import(access, record))
+        yield f"import{attempt}", partial(finish, tasks.start_import, record)
 
 
 def _load_with_the_orm(access: Any, folder: Path) -> None:
