@@ -120,7 +120,11 @@ class Matches(TableApi):
 class Bids(TableApi):
     serializer_class = InitialBidSerializer
 
-    @extend_schema(parameters=[BidQuerySerializer], responses=InitialBidSerializer(many=True))
+    @extend_schema(
+        operation_id="sets_bids_list",
+        parameters=[BidQuerySerializer],
+        responses=InitialBidSerializer(many=True),
+    )
     def get(self, request: Request, name: str, other: str) -> HttpResponse:
         asked, matched = self.asked(BidQuerySerializer), sifting.match(self.access, name, other)
         formula = chosen_formula(matched, asked.get("alpha"), parse_thresholds(asked["thresholds"]))
