@@ -3,9 +3,7 @@
 import io
 import re
 import zipfile
-from io import BytesIO
 from urllib.parse import urlsplit
-from zipfile import ZipFile
 
 import pytest
 from django.db import transaction
@@ -118,9 +116,6 @@ def everything_seen_by(member, **values):
         if body.startswith(b"PK"):  # a workbook: its sheets, without the times in its container
             with zipfile.ZipFile(io.BytesIO(body)) as book:
                 body = b"".join(book.read(part) for part in book.namelist() if part.startswith("xl/"))
-        if body.startswith(b"PK"):  # a workbook, whose packing has the time in it
-            book = ZipFile(BytesIO(body))
-            body = b"".join(book.read(part) for part in book.namelist() if part.startswith("xl/"))
         seen[name] = reply.status_code, body.decode(errors="replace")
     return seen
 
