@@ -60,7 +60,7 @@ def model_from(content: Mapping[str, Any]) -> Model:
     return read_model(json.dumps(content).encode())
 
 
-def read_model(content: bytes, file_name: str = "") -> Model:
+def read_model(content: bytes, file_name: str = "weights") -> Model:
     """Only `weights` is required, and a signal that it leaves out weighs 0."""
     try:
         return _model(content)
@@ -90,7 +90,7 @@ def _model(content: bytes) -> Model:
     name, counts, unlearned = given.get("name"), given.get("trained_on"), given.get("unlearned")
     return Model(
         weights=Weights(**dict.fromkeys(SIGNAL_LABELS, 0.0) | weights),
-        name="".join(filter(str.isprintable, name)) if isinstance(name, str) else "",
+        name="".join(filter(str.isprintable, " ".join(name.split()))) if isinstance(name, str) else "",
         method=next((method for method in METHOD_LABELS if method == given.get("method")), ""),
         trained_on={
             key: int(count)
