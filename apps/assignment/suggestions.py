@@ -7,7 +7,9 @@ from apps.assignment.edits import Action, Edit
 from apps.assignment.expertise import is_expert
 from apps.assignment.models import State
 from chairside import Bid, Pairs
-from chairside._arrays import Ints
+from chairside._arrays import Bools, Ints
+
+_SHORTLIST = 3
 
 
 def edit_at(board: Board, action: Action, paper: int, reviewer: int, other: int | None = None) -> Edit:
@@ -26,13 +28,16 @@ def best_with_room(
 ) -> int | None:
     """The best fit among those of this role who have room and have not refused the paper."""
     room = (board.loads if loads is None else loads) < board.bounds.high
-    people = np.flatnonzero(room & (board.roles == role))
+    return next(iter(_best(board, paper, room & (board.roles == role), expert=expert)), None)
+
+
+def _best(board: Board, paper: int, among: Bools, *, expert: bool = False) -> list[int]:
+    people = np.flatnonzero(among)
     papers = np.full(len(people), paper)
     wanted = board.signals.bid_levels(papers, people) != Bid.UNWILLING
     if expert:
         wanted &= is_expert(board, papers, people)
-    ranked = board.ranked_free(papers[wanted], people[wanted], most=1)
-    return int(people[wanted][ranked[0]]) if len(ranked) else None
+    return people[wanted][board.ranked_free(papers[wanted], people[wanted], most=_SHORTLIST)].tolist()
 
 
 def worst_first(
@@ -52,29 +57,47 @@ def replacement(board: Board, pairs: list[tuple[int, int]], *, expert: bool = Fa
     return []
 
 
+def replacement_or_swap(board: Board, pairs: list[tuple[int, int]], *, expert: bool = False) -> list[Edit]:
+    """In an optimal draft the good reviewers are full, so often only a trade can free one."""
+    if edits := replacement(board, pairs, expert=expert):
+        return edits
+    for paper, reviewer in pairs:
+        for other in _best(
+            board, paper, (board.loads > 0) & (board.roles == board.roles[reviewer]), expert=expert
+        ):
+            if trades := swaps(board, paper, reviewer, other):
+                return trades[0][1]
+    return []
+
+
 def for_conflict(board: Board, paper: int) -> list[Edit]:
     for reviewer in board.conflicted.of_papers(slice(paper, paper + 1)).reviewers.tolist():
         started = board.having(State.STARTED).contains([paper], [reviewer])[0]
         release = [edit_at(board, Action.UNSTART, paper, reviewer)] if started else []
         return release + (
-            replacement(board, [(paper, reviewer)]) or [edit_at(board, Action.REMOVE, paper, reviewer)]
+            replacement_or_swap(board, [(paper, reviewer)])
+            or [edit_at(board, Action.REMOVE, paper, reviewer)]
         )
     return []
 
 
 def for_short_panel(board: Board, paper: int) -> list[Edit]:
-    other = best_with_room(board, paper, int(board.lacking[:, paper].argmax()))
-    return [] if other is None else [edit_at(board, Action.ADD, paper, other)]
+    """Someone with room or, failing that, one of the least loaded."""
+    role = int(board.lacking[:, paper].argmax())
+    able = (board.roles == role) & (board.loads < board.bounds.ceiling)
+    lightest = able & (board.loads == board.loads[able].min(initial=board.loads.max(initial=0)))
+    found = _best(board, paper, able & (board.loads < board.bounds.high)) or _best(board, paper, lightest)
+    return [edit_at(board, Action.ADD, paper, other) for other in found[:1]]
 
 
 def for_unwilling(board: Board, paper: int) -> list[Edit]:
     panel = board.panel(paper)
     unwilling = panel.where(board.signals.bid_levels(panel.papers, panel.reviewers) == Bid.UNWILLING)
-    return replacement(board, worst_first(board, unwilling))
+    return replacement_or_swap(board, worst_first(board, unwilling))
 
 
 def for_no_expert(board: Board, paper: int) -> list[Edit]:
-    return replacement(board, worst_first(board, board.panel(paper))[:1], expert=True)
+    return replacement_or_swap(board, worst_first(board, board.panel(paper))[:1], expert=True)
 
 
 def for_overload(board: Board, reviewer: int) -> list[Edit]:
@@ -86,7 +109,7 @@ def for_disappointment(board: Board, reviewer: int) -> list[Edit]:
     """Trade the reviewer's worst paper for one that they bid on."""
     bids = board.signals.bids
     wanted = bids.papers[(bids.reviewers == reviewer) & (bids.values >= Bid.WILLING)]
-    for paper in wanted[board.ranked_free(wanted, np.full(len(wanted), reviewer), most=3)].tolist():
+    for paper in wanted[board.ranked_free(wanted, np.full(len(wanted), reviewer), most=_SHORTLIST)].tolist():
         for _, holder in worst_first(board, board.panel(paper)):
             if board.roles[holder] == board.roles[reviewer] and (
                 trades := swaps(board, paper, holder, reviewer)

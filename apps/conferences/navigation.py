@@ -24,6 +24,7 @@ class Stage(IntEnum):
     REVIEW = 70
     EXPORT = 80
     AFTERWARDS = 90
+    ADMINISTRATION = 100
 
 
 class Status(StrEnum):

@@ -2,4 +2,4 @@ from apps.conferences.navigation import Stage, add_tab
 
 add_tab(Stage.PAPERS, "Papers", "conferences:papers")
 add_tab(Stage.REVIEWERS, "Reviewers", "conferences:reviewers")
-add_tab(Stage.AFTERWARDS, "Team", "conferences:team")
+add_tab(Stage.ADMINISTRATION, "Team", "conferences:team")

@@ -1,3 +1,3 @@
 from apps.conferences.navigation import Stage, add_tab
 
-add_tab(Stage.AFTERWARDS, "Jobs", "jobs:list")
+add_tab(Stage.ADMINISTRATION, "Jobs", "jobs:list")

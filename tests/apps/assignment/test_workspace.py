@@ -46,6 +46,19 @@ def test_each_weak_spot_is_found_and_its_suggestion_mends_it(chair, draft, name,
     assert name not in open_items(chair, draft)
 
 
+def test_a_swap_is_suggested_when_every_expert_is_full(chair, draft):
+    for step in [
+        ("replace", 1, "ada", "eve"),
+        ("replace", 3, "cy", "ada"),
+        ("unpin", 1, "eve"),
+        ("unpin", 3, "ada"),
+    ]:
+        edit(chair, draft, *step)
+    item = chair.get("assignment:queue", draft.pk, show="no-expert").context["items"][0]
+    chair.post("assignment:edit", draft.pk, edits=item["edits"], version=99)
+    assert having(draft) == {("1", "bo"), ("2", "eve"), ("3", "ada"), ("4", "di")}
+
+
 def test_a_checked_item_comes_back_when_its_pairs_change(chair, draft):
     edit(chair, draft, "add", 2, "ada")
     chair.post("assignment:check", draft.pk, "overloaded", subject=person("ada").pk, version=2)
