@@ -65,8 +65,8 @@ def replacement_or_swap(board: Board, pairs: list[tuple[int, int]], *, expert: b
         for other in _best(
             board, paper, (board.loads > 0) & (board.roles == board.roles[reviewer]), expert=expert
         ):
-            if trades := swaps(board, paper, reviewer, other):
-                return trades[0][1]
+            if trade := _best_trade(board, paper, reviewer, other):
+                return trade
     return []
 
 
@@ -112,9 +112,17 @@ def for_disappointment(board: Board, reviewer: int) -> list[Edit]:
     for paper in wanted[board.ranked_free(wanted, np.full(len(wanted), reviewer), most=_SHORTLIST)].tolist():
         for _, holder in worst_first(board, board.panel(paper)):
             if board.roles[holder] == board.roles[reviewer] and (
-                trades := swaps(board, paper, holder, reviewer)
+                trade := _best_trade(board, paper, holder, reviewer)
             ):
-                return trades[0][1]
+                return trade
+    return []
+
+
+def _best_trade(board: Board, paper: int, holder: int, other: int) -> list[Edit]:
+    """The best swap that does not hand `holder` a paper that they refused."""
+    for returned, edits in swaps(board, paper, holder, other):
+        if board.signals.bid_levels(np.array([returned]), np.array([holder]))[0] != Bid.UNWILLING:
+            return edits
     return []
 
 
