@@ -11,10 +11,10 @@ run: $(INSTALLED)
 setup: $(INSTALLED_FOR_TESTS)
 
 test: $(INSTALLED_FOR_TESTS)
-	$(BIN)/pytest -m "not services" $(ARGS)
+	$(BIN)/pytest -n 2 -m "not services" $(ARGS)
 
 test-services: $(INSTALLED_FOR_TESTS)
-	$(BIN)/python -m tests.services $(BIN)/pytest -m "not embedded" $(ARGS)
+	$(BIN)/python -m tests.services $(BIN)/pytest -n 2 -m "not embedded" $(ARGS)
 
 check: $(INSTALLED_FOR_TESTS)
 	$(BIN)/ruff check .

@@ -18,7 +18,8 @@ import pytest
 import redis
 
 ROOT = Path(__file__).resolve().parents[1]
-_redis_databases = itertools.cycle(range(1, 16))
+# Two test processes share one Redis: one takes its odd databases and the other its even ones.
+_redis_databases = itertools.cycle(range(1 + os.environ.get("PYTEST_XDIST_WORKER", "").endswith("1"), 16, 2))
 
 
 @dataclass

@@ -13,6 +13,7 @@ from apps.assignment.models import Draft, Note, State
 from apps.assignment.notes import MAX_NOTE_LENGTH, notes_of
 from apps.conferences.access import Access
 from apps.conferences.models import Address
+from apps.exchange.models import FormerKey
 from chairside import InputError
 from chairside._wording import counted, named
 from chairside.matching import Options
@@ -97,6 +98,7 @@ def receive_partial(access: Access, document: dict[str, Any], *, with_base: bool
     """Store a parsed file as a new draft. With its base as version 1, that can be merged three ways."""
     papers = dict(access.papers().values_list("key", "pk"))
     people = dict(Address.objects.exclude(person__role="").values_list("email", "person"))
+    people |= dict(FormerKey.objects.values_list("key", "person"))
     people |= dict(access.reviewers().values_list("key", "pk"))
     entries = [entry for entry in document["papers"] if entry["id"] in papers]
     mentioned = {key for entry in entries for key in (*entry["base"], *entry["pairs"])}
