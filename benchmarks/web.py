@@ -99,9 +99,9 @@ def _edit(chair: Chair, draft: int) -> None:
 def _workflow(chair: Chair, folder: Path) -> None:
     steps: dict[str, Callable[[], object]] = {
         "import": lambda: chair.finish(chair.upload(folder.iterdir())),
-        "conflicts, and whatever else an import starts": chair.finish_all,
-        "TF-IDF affinity": lambda: (chair.post("affinity/", method="tfidf"), chair.finish_all()),
-        "initial bids": lambda: (chair.post("bids/initial/"), chair.finish_all()),
+        "conflicts, which the import starts": chair.finish_all,
+        "TF-IDF affinity": lambda: chair.post("affinity/", method="tfidf"),
+        "initial bids": lambda: chair.post("bids/initial/"),
         "solve": lambda: chair.finish(chair.post("runs/")),
         f"{_EDITS} edits": lambda: _edit(chair, 1),
         "export": lambda: chair.call("GET", "drafts/1/export/cmt/"),
@@ -110,6 +110,8 @@ def _workflow(chair: Chair, folder: Path) -> None:
     for name, step in steps.items():
         started = time.perf_counter()
         step()
+        if name != "import":
+            chair.finish_all()
         click.echo(f"{name:48}{time.perf_counter() - started:8.1f} s")
     click.echo(f"{'in all':48}{time.perf_counter() - begun:8.1f} s")
 
