@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import dateformat, timezone
 
 import chairside
-from apps.conferences.models import ConferenceRow, Membership, Paper, Person
+from apps.conferences.models import Conference, ConferenceRow, Membership, Paper, Person
 from apps.profiles.models import Signal
 
 ANYWHERE_ON_EARTH = "Etc/GMT+12"
@@ -20,6 +20,8 @@ class Origin(models.TextChoices):
 class Bid(ConferenceRow):
     """Silence has no row, and a conflict is a `Conflict`."""
 
+    # Given an index on this, SQLite reads all of a conference's bids to count those of each paper.
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+", db_index=False)
     paper = models.ForeignKey(Paper, models.CASCADE, related_name="bids", db_index=False)
     reviewer = models.ForeignKey(Person, models.CASCADE, related_name="bids")
     level = models.SmallIntegerField(choices=[(level.value, level.label) for level in chairside.Bid])

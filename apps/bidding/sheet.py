@@ -5,17 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from django.db.models import Count, Q
+from django.db.models import Q
 
 from apps.bidding.catalogue import catalogue_of, similarity_column
 from apps.bidding.models import Bid, ClearedBid, OwnSimilarity
-from apps.bidding.selectors import standing_bids
+from apps.bidding.selectors import positive_bid_counts
 from apps.bidding.suggestions import formula_of, own_similarity
 from apps.bidding.visit import Visit
 from apps.conferences.models import Paper
 from apps.conferences.roster import positions_in
 from apps.profiles.selectors import signal_in_use
-from chairside import Bid as Level
 from chairside._arrays import Bools, Floats, Ints
 from chairside._conference import NO_BID
 from chairside.bidding._evidence import Evidence
@@ -102,9 +101,8 @@ class Sheet:
         fitting = self.best_first[: 2 * usual_counts(len(self.paper_ids))[0]]
         fitting = fitting[self.untouched[fitting] & (self.totals[fitting] > self.totals.min(initial=np.inf))]
         ids = self.paper_ids[fitting].tolist()
-        wanted = standing_bids().filter(paper__in=ids, level__gte=Level.WILLING)
-        counts = dict(wanted.values_list("paper").annotate(Count("pk")))
-        bidders = np.array([counts.get(paper, 0) for paper in ids])
+        counts = positive_bid_counts(ids)
+        bidders = np.array([counts[paper] for paper in ids])
         order = np.argsort(bidders, kind="stable")
         return fitting[order[bidders[order] < _ENOUGH_BIDS][:_NEEDY_SHOWN]]
 

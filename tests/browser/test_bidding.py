@@ -38,7 +38,7 @@ def test_from_the_invitation_to_the_published_assignment(start_server, open_page
         chair = open_page(server.address)
         open_bidding(chair, files(**BIDDING))
         chair.get_by_role("button", name="Send", exact=True).click()
-        expect(chair.get_by_text("Sent 3 of 3 messages")).to_be_visible()
+        expect(chair.get_by_text("Sent 3 of 3 messages").first).to_be_visible()
     assert mailbox.recipients == ["ada", "bo", "cy"]
     assert "1 March 2099, 23:59 Anywhere on Earth" in mailbox.messages[0].get_content()
 

@@ -8,6 +8,7 @@ import pytest
 from django_scopes import scope
 
 from apps.assignment.snapshot import snapshot_of
+from apps.bidding import progress
 from apps.bidding.models import Bid, Bidder
 from apps.bidding.selectors import round_of
 from apps.conferences.services import create_conference, declare_conflict
@@ -88,6 +89,11 @@ def test_progress(chair, ada):
     assert [(row.name, row.positive, row.other) for row in rows] == [("Ada Quill", 1, 1)]
     assert [row.key for row in chair.get("bidding:papers", show="none").context["page"]] == list("2345")
     assert downloaded(chair, to="silent").keys() == {"bo", "cy"}
+
+
+def test_bids_are_counted_through_their_paper_or_reviewer(chair):
+    for rows in (progress.paper_rows(chair.access, "none"), progress.reviewer_rows(chair.access, "silent")):
+        assert "bidding_bid_conference_id" not in rows.explain()
 
 
 def test_a_chair_can_bid_for_someone_even_when_closed(chair):
