@@ -33,10 +33,11 @@ def bids_of(roster: Roster) -> Pairs:
 def standing_bids() -> QuerySet[Bid]:
     """Those that can be met, whoever is asking."""
     paper, reviewer = OuterRef("paper"), OuterRef("reviewer")
-    return Bid.objects.filter(
-        ~Exists(ClearedBid.objects.filter(paper=paper, reviewer=reviewer)),
-        ~Exists(blocking_conflicts().filter(paper=paper, person=reviewer)),
-    )
+    # The pair settles the conference, and naming it too draws SQLite away from the pair's index.
+    with scopes_disabled():
+        cleared = ClearedBid.objects.filter(paper=paper, reviewer=reviewer)
+        conflicts = blocking_conflicts().filter(paper=paper, person=reviewer)
+    return Bid.objects.filter(~Exists(cleared), ~Exists(conflicts))
 
 
 def visible_bids(access: Access) -> QuerySet[Bid]:
