@@ -58,6 +58,7 @@ def test_from_the_invitation_to_the_published_assignment(start_server, open_page
     ada.unroute("**/bid/**")
     maps.get_by_role("button", name="Retry").click()
     expect(maps.locator(".state")).to_have_text("Saved")
+    ada.reload()
     ada.get_by_role("button", name="Confirm the rest").click()
     expect(ada.get_by_role("status")).to_contain_text("Saved for 1 paper")
     for row, level in ((socks, "Eager"), (maps, "Unwilling"), (sheep, "In a pinch")):
