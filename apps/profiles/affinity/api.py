@@ -69,8 +69,22 @@ class Mix(ConferenceApi):
         return accepted(tasks.start_choosing(self.access, percent / 100))
 
 
+class AffinityPaperQuery(serializers.Serializer[Any]):
+    paper = serializers.CharField(help_text="Its id, as in papers/.")
+
+
+class AffinityPairQuery(AffinityPaperQuery):
+    reviewer = serializers.CharField(help_text="Their id, as in reviewers/.")
+
+
+def _asked(request: Request, query: type[AffinityPaperQuery]) -> dict[str, str]:
+    serializer = query(data=request.query_params)
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
+
+
 class ScoredSerializer(serializers.Serializer[Any]):
-    reviewer = serializers.IntegerField()
+    reviewer = serializers.CharField(source="key")
     name = serializers.CharField()
     score = serializers.FloatField()
 
@@ -78,17 +92,16 @@ class ScoredSerializer(serializers.Serializer[Any]):
 class BestReviewers(ConferenceApi):
     serializer_class = ScoredSerializer
 
-    @extend_schema(operation_id="affinity_best_reviewers", responses=ScoredSerializer(many=True))
-    def get(self, request: Request, paper_id: int) -> Response:
+    @extend_schema(parameters=[AffinityPaperQuery], responses=ScoredSerializer(many=True))
+    def get(self, request: Request) -> Response:
         """The reviewers who have a score and no conflict, the best first."""
-        get_object_or_404(self.access.papers(), pk=paper_id)
+        paper = get_object_or_404(self.access.papers(), key=_asked(request, AffinityPaperQuery)["paper"])
         roster = whole_roster(self.access.conference)
         scores = scores_of(self.access.conference, roster)
-        return self.paged(best_reviewers(roster, scores, paper_id) if scores else [])
+        return self.paged(best_reviewers(roster, scores, paper.pk) if scores else [])
 
 
 class NearPublicationSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField(source="publication.pk")
     title = serializers.CharField(source="publication.title")
     similarity = serializers.FloatField()
 
@@ -103,11 +116,12 @@ class ReasonsSerializer(serializers.Serializer[Any]):
 
 
 class Reasons(ConferenceApi):
-    @extend_schema(responses=ReasonsSerializer)
-    def get(self, request: Request, paper_id: int, reviewer_id: int) -> Response:
-        get_object_or_404(self.access.papers(), pk=paper_id)
-        get_object_or_404(self.access.reviewers(), pk=reviewer_id)
-        return Response(ReasonsSerializer(explain_pair(self.access, paper_id, reviewer_id)).data)
+    @extend_schema(parameters=[AffinityPairQuery], responses=ReasonsSerializer)
+    def get(self, request: Request) -> Response:
+        asked = _asked(request, AffinityPairQuery)
+        paper = get_object_or_404(self.access.papers(), key=asked["paper"])
+        reviewer = get_object_or_404(self.access.reviewers(), key=asked["reviewer"])
+        return Response(ReasonsSerializer(explain_pair(self.access, paper.pk, reviewer.pk)).data)
 
 
 class TextToRankSerializer(serializers.Serializer[Any]):
@@ -126,7 +140,7 @@ class Rankings(ConferenceApi):
 urlpatterns = [
     api_path("affinity/", Affinity, "affinity"),
     api_path("affinity/mix/", Mix, "affinity_mix"),
-    api_path("affinity/papers/<int:paper_id>/", BestReviewers, "affinity_paper"),
-    api_path("affinity/papers/<int:paper_id>/<int:reviewer_id>/", Reasons, "affinity_pair"),
+    api_path("affinity/best-reviewers/", BestReviewers, "affinity_paper"),
+    api_path("affinity/reasons/", Reasons, "affinity_pair"),
     api_path("affinity/rankings/", Rankings, "affinity_rankings"),
 ]

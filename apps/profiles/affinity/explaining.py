@@ -127,7 +127,7 @@ def rank_reviewers(access: Access, document: Article, progress: Progress) -> dic
         if score > 0:
             ranked.append(
                 {
-                    "reviewer": int(roster.reviewer_ids[at]),
+                    "reviewer": reviewer.id,
                     "name": reviewer.name or reviewer.id,
                     "affiliation": reviewer.affiliation,
                     "score": score,
@@ -141,6 +141,7 @@ def rank_reviewers(access: Access, document: Article, progress: Progress) -> dic
 @dataclass(frozen=True)
 class Scored:
     reviewer: int
+    key: str
     name: str
     score: float
 
@@ -152,7 +153,12 @@ def best_reviewers(roster: Roster, scores: Scores, paper_id: int, count: int | N
     row[roster.conference.conflicts.of_papers(slice(at, at + 1)).reviewers] = np.nan
     reviewers = roster.conference.reviewers
     return [
-        Scored(int(roster.reviewer_ids[one]), reviewers[one].name or reviewers[one].id, float(row[one]))
+        Scored(
+            int(roster.reviewer_ids[one]),
+            reviewers[one].id,
+            reviewers[one].name or reviewers[one].id,
+            float(row[one]),
+        )
         for one in np.argsort(-row, kind="stable")[:count]
         if not np.isnan(row[one])
     ]

@@ -77,7 +77,12 @@ def find(request: HttpRequest, access: Access, job_id: int | None = None) -> Htt
     form = DocumentForm(request.POST, request.FILES) if request.method == "POST" else DocumentForm()
     if form.is_valid():
         return redirect_to_job(access, tasks.start_ranking(access, form.document))
-    return render(request, "affinity/find.html", {"form": form, "job": job})
+    ranked = job.result["reviewers"] if job else []
+    known = dict(
+        access.reviewers().filter(key__in=[one["reviewer"] for one in ranked]).values_list("key", "pk")
+    )
+    rows = [one | {"pk": known[one["reviewer"]]} for one in ranked if one["reviewer"] in known]
+    return render(request, "affinity/find.html", {"form": form, "job": job, "rows": rows})
 
 
 urlpatterns = [

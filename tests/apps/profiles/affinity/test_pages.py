@@ -22,8 +22,8 @@ def chair(chair):
     return chair
 
 
-def api(member, name, *args):
-    return member.api.get(member.url(f"api:{name}", *args))
+def api(member, name, *args, **query):
+    return member.api.get(member.url(f"api:{name}", *args), query)
 
 
 def test_a_score_on_a_draft_links_to_its_reasons(chair, draft):
@@ -31,7 +31,7 @@ def test_a_score_on_a_draft_links_to_its_reasons(chair, draft):
     assert chair.url("profiles:affinity_pair", *ids) in chair.get("assignment:paper", draft.pk, ids[0]).text
     page = chair.get("profiles:affinity_pair", *ids).text
     assert "Sorting &lt;b&gt;laundry" in page and '"chip">socks<' in page
-    reasons = api(chair, "affinity_pair", *ids).json()
+    reasons = api(chair, "affinity_pair", paper="1", reviewer="ada@example.org").json()
     first, second = (one["similarity"] for one in reasons["nearest"])
     assert reasons["score"] == pytest.approx((first + second / 2**0.75) / (1 + 1 / 2**0.75), abs=1e-5)
     assert (sorted(reasons["terms"]), reasons["notes"]) == (["socks", "sorting"], [])
@@ -51,7 +51,7 @@ def test_a_reviewer_without_publications_has_no_score_and_no_warning(chair):
 
 
 def test_the_best_reviewers_leave_out_conflicts(chair):
-    names = [one["name"] for one in api(chair, "affinity_paper", paper(2).pk).json()["results"]]
+    names = [one["name"] for one in api(chair, "affinity_paper", paper="2").json()["results"]]
     assert (names[0], sorted(names)) == ("Bo Marsh", ["Ada Quill", "Bo Marsh", "Di Lake"])
     page = chair.get("profiles:affinity_paper", paper(2).pk, q="marsh").text
     assert "Bo Marsh" in page and "Ada Quill" not in page
@@ -65,7 +65,8 @@ def test_nothing_shows_of_a_paper_that_the_chair_has_a_conflict_with(chair):
     page = chair.get("profiles:affinity").text
     assert "Sorting Socks" in page and "Soup" not in page and "Out of date" not in page
     for name, ids in [("affinity_paper", [secret.pk]), ("affinity_pair", [secret.pk, person("di").pk])]:
-        assert chair.get(f"profiles:{name}", *ids).status_code == api(chair, name, *ids).status_code == 404
+        assert chair.get(f"profiles:{name}", *ids).status_code == 404
+        assert api(chair, name, paper="4", reviewer="di@example.org").status_code == 404
 
 
 def test_a_track_chair_reads_and_cannot_compute(chair):
@@ -122,6 +123,8 @@ def test_the_api_computes_and_ranks(chair):
     assert ("language models" in state["summary"], state["recipe"]["full_text"]) == (True, True)
     reply = chair.api.post(chair.url("api:affinity_rankings"), {"text": "lambs"}, format="json")
     run_jobs()
-    assert api(chair, "job", reply.json()["id"]).json()["result"]["reviewers"][0]["name"] == "Cy Reed"
+    assert (
+        api(chair, "job", reply.json()["id"]).json()["result"]["reviewers"][0]["reviewer"] == "cy@example.org"
+    )
     chair.api.post(chair.url("api:affinity_mix"), {"imported_percent": 50}, format="json")
     assert "both computed and imported" in run_jobs().message
