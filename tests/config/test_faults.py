@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -12,8 +13,10 @@ import numpy as np
 import pytest
 import requests
 
+from benchmarks.web import write_conference
 from benchmarks.web_client import Chair
-from tests.servers import running, wait_for
+from tests.models import make_model
+from tests.servers import ROOT, running, wait_for
 from tests.services import running_services, urls_of
 from tests.web import SMALL
 
@@ -142,3 +145,39 @@ def test_restarting_postgresql_and_redis_under_jobs(sizeable, tmp_path):
         chair.finish(under_way)
         chair.finish(unannounced)
         assert_one_whole_assignment(chair)
+
+
+@pytest.mark.services
+def test_two_workers_share_an_encoding_and_it_survives_killing_one(start_server, tmp_path):
+    model = make_model(tmp_path / "model", [["graph", "graphs"], ["stream", "streams"]])
+    server = start_server(environment=IMPATIENT | {"CHAIRSIDE_MODEL": str(model)})
+    command = [
+        sys.executable,
+        "-m",
+        "config.worker",
+        "long",
+        "--supervised",
+        "--alive-file",
+        tmp_path / "alive",
+    ]
+    environment = server.environment | {"CHAIRSIDE_DATA_DIR": str(server.data_dir)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment, cwd=ROOT):
+        (folder := tmp_path / "input").mkdir()
+        write_conference(folder, PAPERS, REVIEWERS)
+        (folder / "bids.csv").unlink()
+        chair = Chair(server.address)
+        chair.finish(chair.upload(folder.iterdir()))
+        chair.finish_all()
+        wait_for((tmp_path / "alive").exists)
+        victim, leader = worker(server, "long"), chair.post("affinity/", method="embedding")
+
+        def parts_running():
+            jobs = chair.get("jobs/")["results"]
+            return sum(job["state"] == "running" for job in jobs if job["id"] > leader["id"])
+
+        wait_for(lambda: parts_running() == 2)
+        os.kill(victim, signal.SIGKILL)
+        chair.finish(leader)
+        chair.finish_all()
+        state = chair.get("affinity/")
+        assert (state["recipe"]["method"], state["stands_in"], state["failure"]) == ("embedding", False, "")

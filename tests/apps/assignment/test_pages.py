@@ -1,3 +1,13 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from apps.assignment import runs
+from apps.assignment.drafts import fork
+from apps.assignment.edits import Action, Edit, apply_edits
+from apps.exchange.importing import store
+from chairside._progress import silent
+from chairside.formats import read_conference
+from chairside.matching import Options
 from tests.web import paper, person
 
 
@@ -23,3 +33,36 @@ def test_lists_search_and_sort(chair, draft):
     assert [row.paper.id for row, _ in rows] == ["2", "1"]
     rows = chair.get("assignment:reviewers", draft.pk, sort="load").context["rows"]
     assert rows[0][0].name == "Eve Stone"
+
+
+def test_no_page_runs_more_queries_in_a_larger_conference(chair, draft, files):
+    def query_counts():
+        target = runs.solve(chair.access, Options(reviews=2), None, job=None, on_progress=silent).draft
+        part = fork(chair.access, target, "Part")
+        for each in (target, part):
+            for paper_id, reviewer_id in list(each.pairs.values_list("paper", "reviewer"))[::4]:
+                apply_edits(
+                    chair.access, each, [Edit(Action.REMOVE, paper_id, reviewer_id)], seen_version=999
+                )
+        plain = ["overview", "queue", "similar", "papers", "reviewers", "compare", "history", "share"]
+        pages = {name: [] for name in plain} | {
+            "paper": [paper(1).pk],
+            "reviewer": [person("bo").pk],
+            "merge": [part.pk],
+        }
+        counts = {}
+        for name, arguments in pages.items():
+            chair.get(f"assignment:{name}", target.pk, *arguments)  # fills the caches
+            with CaptureQueriesContext(connection) as queries:
+                assert chair.get(f"assignment:{name}", target.pk, *arguments).status_code == 200
+            counts[name] = len(queries)
+        return counts
+
+    small = query_counts()
+    store(
+        chair.access,
+        read_conference(
+            [files(bids="paper,reviewer,bid\n" + "".join(f"n{at},r{at // 2},2\n" for at in range(60)))]
+        ).conference,
+    )
+    assert query_counts() == small

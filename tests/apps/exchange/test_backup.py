@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import models
 from django.test import Client
-from django_scopes import scope
+from django_scopes import scope, scopes_disabled
 
 from apps.accounts.models import User
 from apps.assignment.board import board_of
@@ -17,8 +17,10 @@ from apps.assignment.models import Draft
 from apps.conferences.models import Conference, ConferenceRow
 from apps.exchange.backup import _tables
 from apps.jobs.models import Job
+from apps.jobs.runner import run_job
 from config.demo import ensure_demo
 from tests.drafts import OPTIMUM, edit, having
+from tests.servers import ROOT
 from tests.web import Member, run_jobs
 
 
@@ -32,7 +34,9 @@ def restore(user, content):
     client = Client()
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
     reply = client.post("/restore/", {"file": SimpleUploadedFile("backup.zip", content)})
-    run_jobs()
+    with scopes_disabled():  # only this job: the detection that a new member starts would change the copy
+        for job in Job.objects.filter(kind="restore"):
+            run_job(job.pk)
     return reply
 
 
@@ -68,6 +72,17 @@ def test_the_whole_demo_survives_a_backup(db):
     assert copy.conference != original.conference
     assert contents(copy) == contents(original)
     assert contents(copy)["Draft 1"][0].mean_score > 0
+
+
+def test_the_first_format_still_opens(new_chair):
+    restore(new_chair.user, (ROOT / "tests/stored/backup-1.zip").read_bytes())
+    copy = newest(new_chair.user)
+    with scope(conference=copy.conference):
+        draft = Draft.objects.get()
+        assert having(draft) == OPTIMUM - {("3", "cy")} | {("3", "eve")}
+        assert board_of(copy.access, draft).assigned_scores.tolist()[:2] == [0.75, 0.5]
+        assert "Eve Stone added" in copy.get("assignment:history", draft.pk).text
+    assert "4 papers, 5 reviewers and 7 bids" in copy.get("conferences:home").text
 
 
 def test_only_memberships_and_invitations_lie_outside_the_backed_up_kind_of_row():
