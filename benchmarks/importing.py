@@ -133,7 +133,7 @@ def _load_with_the_orm(access: Any, folder: Path) -> None:
             Paper(key=r["id"], title=r["title"], abstract=r["abstract"], **own) for r in rows("papers.csv")
         )
         people = Person.objects.bulk_create(Person(key=r["id"], **own) for r in rows("reviewers.csv"))
-        ids = {row.key: row.pk for row in [*papers, *people]}
+        ids = {row.key: row.pk for row in papers} | {row.key: row.pk for row in people}
         Bid.objects.bulk_create(
             (
                 Bid(paper_id=ids[r["paper"]], reviewer_id=ids[r["reviewer"]], level=int(r["bid"]), **own)

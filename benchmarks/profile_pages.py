@@ -54,13 +54,14 @@ def main(reviewers: int) -> None:
                 )
                 for n, one in enumerate(texts)
             )
-        for name, *args in [
-            ("conferences:reviewers",),
-            ("profiles:overview",),
-            ("profiles:profile", people[0].pk),
-            ("profiles:flagged",),
-            ("checklist step",),
-        ]:
+        pages: dict[str, list[int]] = {
+            "conferences:reviewers": [],
+            "profiles:overview": [],
+            "profiles:profile": [people[0].pk],
+            "profiles:flagged": [],
+            "checklist step": [],
+        }
+        for name, args in pages.items():
             wall, cpu = [], []
             for _ in range(REPEATS):
                 started, cpu_started = time.perf_counter(), time.process_time()

@@ -10,6 +10,6 @@ class Schema(AutoSchema):
     def get_tags(self) -> list[str]:
         return [type(self.view).__module__.split(".")[1]]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         # Not inherited: a base class's docstring is written for its subclasses' authors.
         return getattr(self.view, self.method.lower()).__doc__ or type(self.view).__doc__ or ""

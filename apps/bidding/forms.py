@@ -57,10 +57,10 @@ class RoundForm(forms.Form):
     time_zone = forms.ChoiceField(choices=time_zones)
     link_days = forms.IntegerField(label="Days for which new links work", min_value=1, max_value=366)
 
-    def __init__(self, *args: Any, round_: Round) -> None:
+    def __init__(self, data: Any = None, *, round_: Round) -> None:
         local = round_.deadline and timezone.make_naive(round_.deadline, ZoneInfo(round_.time_zone))
         initial = {"deadline": local, "time_zone": round_.time_zone, "link_days": round_.link_days}
-        super().__init__(*args, initial=initial)
+        super().__init__(data, initial=initial)
 
     def clean(self) -> None:
         if self.cleaned_data.get("deadline") and "time_zone" in self.cleaned_data:

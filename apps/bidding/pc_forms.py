@@ -18,9 +18,9 @@ class BidForm(forms.Form):
 class AreasForm(forms.Form):
     areas = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple, label="Your areas")
 
-    def __init__(self, *args: Any, offered: list[str], own: list[str]) -> None:
+    def __init__(self, data: Any = None, *, offered: list[str], own: list[str]) -> None:
         chosen = set(map(str.casefold, own))
-        super().__init__(*args, initial={"areas": [area for area in offered if area.casefold() in chosen]})
+        super().__init__(data, initial={"areas": [area for area in offered if area.casefold() in chosen]})
         self.fields["areas"].choices = [(area, area) for area in offered]  # type: ignore[attr-defined]
 
 

@@ -138,8 +138,8 @@ def preferences(request: HttpRequest, visit: Visit) -> HttpResponse:
             messages.success(request, "Your areas are saved, and your suggestions follow them.")
         return redirect(visit.url("bidding:pc_papers"))
     if load.is_valid() or action == "withdraw":
-        given = load.cleaned_data if load.is_bound else {"most": None, "note": ""}
-        services.ask_for_load(visit, given["most"], given["note"])
+        given = load.cleaned_data if load.is_bound else {}
+        services.ask_for_load(visit, given.get("most"), given.get("note", ""))
         return redirect(request.path)
     return render(
         request, "pc/preferences.html", {"areas": areas, "load": load, "bidder": bidder_of(reviewer)}

@@ -88,7 +88,8 @@ def profiles_of(access: Access, name: str) -> Profiles:
 
 
 def _from_documents(documents: QuerySet[Document]) -> Profiles:
-    texts, areas = defaultdict(list), defaultdict(list)
+    texts: dict[str, list[str]] = defaultdict(list)
+    areas: dict[str, list[str]] = defaultdict(list)
     for profile, text, own in documents.values_list("profile", "text", "areas"):
         texts[profile].append(text)
         areas[profile] += own
@@ -102,7 +103,8 @@ def _from_conference(access: Access, name: str) -> Profiles:
         return Profiles(
             [p.id for p in papers], [f"{p.title}\n{p.abstract}" for p in papers], [p.topics for p in papers]
         )
-    publications, written = Publication.objects.filter(excluded=False), defaultdict(list)
+    publications = Publication.objects.filter(excluded=False)
+    written: dict[int, list[str]] = defaultdict(list)
     if (
         publications.aggregate(size=Sum(Length("title") + Length("abstract")))["size"] or 0
     ) > MOST_CHARACTERS:

@@ -10,7 +10,7 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:
+    def _put(self, queue: str, message: dict[str, Any], **kwargs: Any) -> None:  # type: ignore[override]
         # kombu writes in place, and a worker that reads half a message crashes.
         folder, name = Path(self.data_folder_out), f"{time.time_ns()}_{uuid.uuid4()}"
         partial = folder / f"{name}.partial"
