@@ -42,6 +42,8 @@ def test_converted_files_say_and_assign_the_same(exports, tmp_path, system):
             1,
             "--max-load",
             3,
+            # There, one reviewer wrote paper 12 and the other has a quota of 0.
+            *["--partial"] * (system == "old-cmt"),
             "--out",
             tmp_path / "a.csv",
             "--report",
