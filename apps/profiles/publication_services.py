@@ -125,7 +125,10 @@ def start_collection(
         collect_publications, conference, by=by, token=secrets.token_hex(8), **last_options() | options
     )
     Profile.objects.bulk_create(
-        [Profile(conference=conference, reviewer_id=pk, job=job, due_at=timezone.now()) for pk in ids],
+        [
+            Profile(conference=conference, reviewer_id=pk, job=job, due_at=timezone.now())
+            for pk in sorted(ids)
+        ],
         update_conflicts=True,
         unique_fields=["reviewer"],
         update_fields=["job", "due_at", "listed", "waiting_for"],
