@@ -18,7 +18,8 @@ celery.conf.update(
     task_publish_retry=False,
 )
 if settings.REDIS_URL:
-    celery.conf.broker_url = settings.REDIS_URL
+    # An emulated acknowledgement that fails while Redis is down keeps the worker's one slot full for ever.
+    celery.conf.update(broker_url=settings.REDIS_URL, broker_transport_options={"ack_emulation": False})
 else:
     _folder = settings.DATA_DIR / "broker"
     _folder.mkdir(exist_ok=True)

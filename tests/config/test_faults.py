@@ -141,8 +141,8 @@ def test_restarting_postgresql_and_redis_under_jobs(sizeable, tmp_path):
         under_way = chair.wait(chair.post("conflicts/detect/"), past=["queued"])
         services["REDIS_URL"].stop()
         unannounced = chair.post("runs/")
-        services["REDIS_URL"].start()
         chair.finish(under_way)
+        services["REDIS_URL"].start()
         chair.finish(unannounced)
         assert_one_whole_assignment(chair)
 
