@@ -19,7 +19,7 @@ def draft_or_404(access: Access, draft_id: int) -> Draft:
 
 
 def visible_items(access: Access) -> QuerySet[PairChange]:
-    return PairChange.objects.exclude(paper__in=access.hidden_paper_ids)
+    return PairChange.objects.exclude(paper__in=access.barred_papers())
 
 
 def changes_of(access: Access, draft: Draft) -> QuerySet[Change]:
@@ -37,4 +37,4 @@ def own_last_change(access: Access, draft: Draft) -> Change | None:
 def runs_of(access: Access) -> QuerySet[Run]:
     """A run's objective and notes depend on every paper that its starter sees."""
     runs = Run.objects.order_by("-pk")
-    return runs.filter(created_by=access.user) if access.hidden_paper_ids else runs
+    return runs if access.sees_everything else runs.filter(created_by=access.user)

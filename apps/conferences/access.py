@@ -63,7 +63,16 @@ class Access:
 
     @cached_property
     def hidden_paper_ids(self) -> frozenset[int]:
-        return frozenset(Paper.objects.filter(self._hidden(), withdrawn=False).values_list("pk", flat=True))
+        """Of the papers in play."""
+        return frozenset(self.barred_papers().filter(withdrawn=False).values_list("pk", flat=True))
+
+    def barred_papers(self) -> QuerySet[Paper]:
+        """The hidden papers, withdrawn ones too: logs and files still name their reviewers."""
+        return Paper.objects.filter(self._hidden())
+
+    @cached_property
+    def sees_everything(self) -> bool:
+        return self.is_chair and not self.barred_papers().exists()
 
     def url(self, name: str, *args: object) -> str:
         return reverse(name, args=[self.conference.slug, *args])

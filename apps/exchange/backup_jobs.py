@@ -17,7 +17,7 @@ from apps.jobs.services import start_job
 
 def backup_path(access: Access) -> Path:
     """Where the latest backup is, for a user who may have it."""
-    if access.hidden_paper_ids or not access.is_chair:
+    if not access.sees_everything:
         raise Refused("A backup holds everything, so only a chair without conflicts can have one.")
     return access.conference.folder / "backups" / "latest.zip"
 

@@ -15,9 +15,10 @@ from apps.assignment.drafts import fork
 from apps.assignment.notes import add_note
 from apps.bidding.links import link_for_chair
 from apps.bidding.models import Bid
+from apps.conferences.models import Paper
 from apps.conferences.services import create_conference, touch
 from tests.drafts import edit
-from tests.web import Member, paper, person
+from tests.web import Member, paper, person, run_jobs
 
 OPEN_TO_ANYONE = {
     "accounts:setup",
@@ -120,12 +121,13 @@ def everything_seen_by(member, **values):
     return seen
 
 
+@pytest.mark.parametrize("withdrawn", [False, True], ids=["in play", "withdrawn"])
 @pytest.mark.parametrize(
     "member",
     [("cy@example.org", "chair"), ("track@example.org", "track_chair", ["Applied"])],
     ids=["conflict", "track"],
 )
-def test_nothing_that_a_member_sees_depends_on_a_paper_hidden_from_them(chair, draft, member):
+def test_nothing_that_a_member_sees_depends_on_a_paper_hidden_from_them(chair, draft, member, withdrawn):
     blind, hidden = chair.invite(*member), paper(2)
     part = fork(chair.access, draft, "Part")
     values = {"draft_id": draft.pk, "source_id": part.pk, "other_id": part.pk, "file_format": "csv"}
@@ -143,6 +145,7 @@ def test_nothing_that_a_member_sees_depends_on_a_paper_hidden_from_them(chair, d
                 edit(chair, each, "replace", 2, "bo", name)
             add_note(chair.access, hidden, person(name), f"{name} is ideal")
             Bid.objects.filter(paper=hidden).update(level=level)
+            Paper.objects.filter(pk=hidden.pk).update(withdrawn=withdrawn)
             touch(chair.conference)
             seen = views()
             transaction.set_rollback(True)
@@ -158,3 +161,14 @@ def test_nothing_that_a_member_sees_depends_on_a_paper_hidden_from_them(chair, d
     for name, parameters in conference_routes():
         if "paper_id" in parameters:
             assert about_it[name][0] in (403, 404, 405), name
+
+
+def test_withdrawing_their_paper_opens_no_backup_job_or_solve_to_a_conflicted_chair(chair, draft):
+    blind = chair.invite("cy@example.org")
+    chair.post("exchange:back_up")
+    run_jobs()
+    Paper.objects.filter(key="2").update(withdrawn=True)
+    touch(chair.conference)
+    assert [each.get("exchange:download_backup").status_code for each in (chair, blind)] == [200, 404]
+    assert "back-up" not in blind.api.get(blind.url("api:jobs")).text
+    assert blind.get("assignment:run", draft.pk, draft.runs.get().pk).status_code == 404
