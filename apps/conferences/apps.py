@@ -1,5 +1,8 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 from django.utils.module_loading import autodiscover_modules
+
+from apps.conferences.query_plans import state_statistics
 
 
 class ConferencesConfig(AppConfig):
@@ -7,3 +10,4 @@ class ConferencesConfig(AppConfig):
 
     def ready(self) -> None:
         autodiscover_modules("steps")
+        post_migrate.connect(state_statistics, sender=self)

@@ -1,0 +1,33 @@
+"""Every query names its conference. Without statistics, SQLite takes that for a way to a handful of rows."""
+
+from typing import Any
+
+from django.db import connections
+
+# What SQLite assumes where it has no statistics.
+_ROWS_IN_A_TABLE, _ROWS_WITH_A_VALUE = 1 << 20, 10
+_INDEXES = """
+    SELECT tables.name, indexes.name, indexes."unique", (SELECT count(*) FROM pragma_index_info(indexes.name))
+    FROM sqlite_master AS tables, pragma_index_list(tables.name) AS indexes,
+        pragma_index_info(indexes.name) AS part
+    WHERE tables.type = 'table' AND part.seqno = 0 AND part.name = 'conference_id'
+"""
+
+
+def state_statistics(using: str, **signal: Any) -> None:
+    """Tell SQLite that a table's rows are all of one conference, so that it prefers any other index.
+
+    Measured statistics would have to be renewed after every import and solve; these hold at any size.
+    """
+    if connections[using].vendor != "sqlite":
+        return
+    with connections[using].cursor() as cursor:
+        cursor.execute("ANALYZE sqlite_master")  # creates the table of statistics
+        for table, index, is_unique, columns in cursor.execute(_INDEXES).fetchall():
+            rows = [_ROWS_IN_A_TABLE] * 2 + [_ROWS_WITH_A_VALUE] * (columns - 1)
+            rows[-1] = 1 if is_unique else rows[-1]
+            cursor.execute("DELETE FROM sqlite_stat1 WHERE idx = %s", [index])
+            cursor.execute(
+                "INSERT INTO sqlite_stat1 VALUES (%s, %s, %s)", [table, index, " ".join(map(str, rows))]
+            )
+        cursor.execute("ANALYZE sqlite_master")  # loads it

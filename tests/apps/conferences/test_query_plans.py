@@ -1,0 +1,21 @@
+import pytest
+from django.apps import apps
+
+from apps.bidding.models import Round
+from apps.conferences.models import ConferenceRow
+
+
+@pytest.mark.embedded
+def test_sqlite_prefers_any_other_index_to_that_of_the_conference(new_chair):
+    plans = {
+        (str(field), lookup): model.objects.filter(**{f"{field.name}__{lookup}": value})
+        .order_by("pk")
+        .explain()
+        for model in apps.get_models()
+        if issubclass(model, ConferenceRow) and model is not Round  # of which a conference has one
+        for field in model._meta.concrete_fields
+        if field.is_relation and field.db_index and field.name != "conference"
+        for lookup, value in (("exact", 1), ("in", [1, 2, 3]))
+    }
+    assert len(plans) > 50
+    assert [key for key, plan in plans.items() if "(conference_id=?)" in plan or "SCAN" in plan] == []
