@@ -1,12 +1,11 @@
 """New suggestions for reviewers who have corrected their profiles, without recomputing everyone's."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from contextlib import suppress
 
 import numpy as np
 from django.db import transaction
 
-from apps.accounts.tokens import digest_of
 from apps.bidding.models import Bidder, OwnSimilarity
 from apps.bidding.selectors import bidder_of, round_of
 from apps.bidding.services import note_about
@@ -31,9 +30,13 @@ _BY_TERMS = Recipe(method=Method.TFIDF.value, full_text=False)
 _REVIEWERS_FOR_A_SCALE = 32
 
 
+def _marks(**whose: object) -> defaultdict[int, str]:
+    found = inputs.profile_marks(inputs.counted_publications().filter(**whose), "title", "abstract")
+    return defaultdict(lambda: str(inputs.NO_PUBLICATIONS), {pk: str(mark) for pk, mark in found.items()})
+
+
 def _mark(reviewer_id: int) -> str:
-    own = inputs.counted_publications().filter(reviewer=reviewer_id).order_by("pk")
-    return digest_of(ascii(list(own.values_list("title", "abstract"))))
+    return _marks(reviewer=reviewer_id)[reviewer_id]
 
 
 def watch(reviewer: Person) -> None:
@@ -61,7 +64,7 @@ def start_refresh(conference: Conference) -> None:
 def refresh(work: Work) -> Outcome:
     conference, done = work.job.conference, 0
     # People go on editing while this runs.
-    while marks := dict(_changed_marks()):
+    while marks := _changed_marks():
         conference.refresh_from_db()
         signal, roster = round_of(conference).signal, whole_roster(conference)
         columns = _similarities(conference, roster, signal, list(marks), work.progress)
@@ -83,10 +86,13 @@ def refresh(work: Work) -> Outcome:
     return Outcome(f"Refreshed the suggestions of {counted(done, 'reviewer')}.")
 
 
-def _changed_marks() -> Iterator[tuple[int, str]]:
-    for reviewer_id, known in Bidder.objects.exclude(profile_mark="").values_list("reviewer", "profile_mark"):
-        if (mark := _mark(reviewer_id)) != known:
-            yield reviewer_id, mark
+def _changed_marks() -> dict[int, str]:
+    watched = Bidder.objects.exclude(profile_mark="")
+    known = dict(watched.values_list("reviewer", "profile_mark"))
+    marks = _marks(reviewer__in=watched.values("reviewer"))
+    return {
+        reviewer_id: marks[reviewer_id] for reviewer_id in known if marks[reviewer_id] != known[reviewer_id]
+    }
 
 
 def _similarities(

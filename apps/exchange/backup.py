@@ -5,6 +5,7 @@ Tables and columns go by name, so a later release fills the columns that it has 
 
 import base64
 import json
+import os
 import shutil
 import zipfile
 from collections.abc import Callable, Iterator
@@ -78,6 +79,8 @@ def write_backup(conference: Conference, path: Path) -> None:
                 name = file.relative_to(conference.folder)
                 if file.is_file() and name.parts[0] not in _PASSING_FOLDERS:
                     archive.write(file, f"files/{name.as_posix()}", zipfile.ZIP_STORED)
+                    # Affinities know a PDF by its exact time, which a zip would round.
+                    archive.infolist()[-1].comment = b"%d" % file.stat().st_mtime_ns
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
@@ -156,6 +159,8 @@ def _unpack_files(archive: zipfile.ZipFile, folder: Path) -> None:
             target.parent.mkdir(parents=True, exist_ok=True)
             with archive.open(member) as source, target.open("wb") as copy:
                 shutil.copyfileobj(source, copy)
+            if member.comment:
+                os.utime(target, ns=(int(member.comment),) * 2)
 
 
 def _restore_rows(archive: zipfile.ZipFile, manifest: dict[str, Any], conference: Conference) -> None:

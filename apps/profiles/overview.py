@@ -35,8 +35,9 @@ class Summary:
 
     @property
     def placeholder(self) -> bool:
-        reviewer = chairside.Reviewer(id=self.key, name=self.name, emails=(self.key,))
-        return not self.publications and is_placeholder(reviewer)
+        if self.publications:
+            return False
+        return is_placeholder(chairside.Reviewer(id=self.key, name=self.name, emails=(self.key,)))
 
     @property
     def findings(self) -> list[str]:

@@ -2,14 +2,15 @@
 
 import hashlib
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 import numpy as np
-from django.db.models import QuerySet, Sum
-from django.db.models.functions import Length
+from django.db.models import QuerySet
+from django.db.models.functions import MD5
 
 import chairside
 from apps.conferences.cache import RecentValues
@@ -41,25 +42,30 @@ def _mark(*parts: object) -> int:
     return int.from_bytes(hashlib.blake2b(ascii(parts).encode(), digest_size=7).digest()) + 1
 
 
-_paper_marks: RecentValues[Ints] = RecentValues(4)
+_marks: RecentValues[Marks] = RecentValues(4)
 
 
 def current_marks(conference: Conference) -> Marks:
-    """Of the whole roster. A profile's is from the ids and lengths of its texts, to spare reading them."""
-    roster = whole_roster(conference)
+    """Of the whole roster. They hold no primary key, so a restored conference has the same."""
 
-    def of_papers() -> Ints:
-        marks = [
+    def load() -> Marks:
+        roster = whole_roster(conference)
+        papers = [
             _mark(one.title, one.abstract, _pdf_stamp(conference, one)) for one in roster.conference.papers
         ]
-        return np.array(marks, dtype=np.int64)
+        marks = profile_marks(counted_publications(), "title", "abstract", "full_text")
+        reviewers = [marks.get(reviewer, NO_PUBLICATIONS) for reviewer in roster.reviewer_ids.tolist()]
+        return Marks(np.array(papers, dtype=np.int64), np.array(reviewers, dtype=np.int64))
 
-    sums = {field: Sum(Length(field)) for field in ("title", "abstract", "full_text")}
-    rows = counted_publications().values("reviewer").annotate(ids=Sum("pk")).order_by()
-    rows = rows.annotate(**{f"{field}_length": total for field, total in sums.items()})
-    marks = {row["reviewer"]: _mark(*map(int, row.values())) for row in rows}
-    reviewers = [marks.get(reviewer, NO_PUBLICATIONS) for reviewer in roster.reviewer_ids.tolist()]
-    return Marks(_paper_marks.get(conference.roster_revision, of_papers), np.array(reviewers, dtype=np.int64))
+    return _marks.get(conference.roster_revision, load)
+
+
+def profile_marks(publications: QuerySet[Publication], *fields: str) -> dict[int, int]:
+    """By reviewer, of these texts of their publications. The database digests them, to spare sending them."""
+    digests = defaultdict(list)
+    for reviewer, *own in publications.values_list("reviewer", *map(MD5, fields)):
+        digests[reviewer].append(own)
+    return {reviewer: _mark(sorted(own)) for reviewer, own in digests.items()}
 
 
 def counted_publications() -> QuerySet[Publication]:

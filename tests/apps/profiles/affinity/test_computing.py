@@ -3,12 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from django.utils import timezone
+from django_scopes import scope
 
 from apps.conferences.models import Paper
 from apps.conferences.navigation import checklist
 from apps.conferences.pdfs import pdf_path
 from apps.conferences.roster import whole_roster
-from apps.conferences.services import touch
+from apps.conferences.services import create_conference, touch
+from apps.exchange.backup import restore_backup, write_backup
 from apps.exchange.importing import store
 from apps.jobs.models import Job, JobState
 from apps.jobs.runner import run_job
@@ -20,7 +22,7 @@ from chairside import affinity
 from chairside.formats import read_conference
 from tests.models import make_model
 from tests.pdfs import make_pdf
-from tests.web import SMALL, person, run_jobs
+from tests.web import SMALL, Member, person, run_jobs
 
 
 def finish():
@@ -45,7 +47,8 @@ def step(member):
 
 
 def publish(chair, name, title, **more):
-    return Publication.objects.create(conference=chair.conference, reviewer=person(name), title=title, **more)
+    Publication.objects.create(conference=chair.conference, reviewer=person(name), title=title, **more)
+    touch(chair.conference)
 
 
 @pytest.mark.parametrize("method", list(affinity.Method))
@@ -123,8 +126,31 @@ def test_one_changed_profile_is_out_of_date_and_is_all_that_is_redone(chair):
     assert step(chair).status == "done"
 
     Publication.objects.filter(reviewer=person("di")).update(excluded=True)
+    touch(chair.conference)
     assert "of 5 reviewers" in compute(chair).message  # too many have changed by now
     assert np.isnan(matrix(chair)[:, 3]).all()
+
+
+@pytest.mark.parametrize("field", ["title", "abstract", "full_text"])
+def test_a_correction_of_the_same_length_is_noticed(chair, field):
+    publish(chair, "eve", **{"title": "Notes", field: "Soap"})
+    compute(chair, "tfidf")
+    Publication.objects.filter(reviewer=person("eve")).update(**{field: "Soup"})
+    touch(chair.conference)
+    assert state_of(chair.access).changed == "1 profile"
+
+
+def test_a_restored_conference_is_not_out_of_date(chair, tmp_path):
+    path = pdf_path(chair.conference, "3")
+    path.parent.mkdir(parents=True)
+    path.write_bytes(make_pdf("The lynx has long whiskers."))
+    compute(chair, "tfidf")
+    write_backup(chair.conference, tmp_path / "backup.zip")
+    copy = Member(create_conference(name="Copy", by=chair.user), chair.user)
+    with scope(conference=copy.conference):
+        restore_backup(tmp_path / "backup.zip", copy.conference, chair.user)
+        state = state_of(copy.access)
+    assert (state.computed is not None, state.changed) == (True, "")
 
 
 def test_another_default_model_goes_to_the_long_queue_again(chair, settings, tmp_path):
@@ -192,5 +218,6 @@ def test_superseded_scores_do_not_pile_up(chair, django_capture_on_commit_callba
 
 def test_without_publications_there_is_nothing_to_compute(chair):
     Publication.objects.all().delete()
+    touch(chair.conference)
     assert step(chair).status == "optional"
     assert "No reviewer has publications" in compute(chair).message
