@@ -6,30 +6,32 @@ from functools import cached_property
 import numpy as np
 
 from apps.assignment.models import Draft, State
-from apps.assignment.snapshot import snapshot_of
+from apps.assignment.snapshot import Snapshot, snapshot_of
+from apps.assignment.terms import terms_of
 from apps.conferences.access import Access
 from apps.conferences.cache import RecentValues
-from chairside import AssignedPair, InputError, Pairs, Role
+from chairside import AssignedPair, Pairs
 from chairside._arrays import Bools, Floats, Ints
-from chairside.matching import Metrics, Objective, Options
-from chairside.matching._costs import costs_of
+from chairside.matching import Metrics, Options
 from chairside.matching._exact._problem import Costs
-from chairside.matching._loads import LoadBounds, demands_of, load_bounds
+from chairside.matching._loads import LoadBounds
 from chairside.matching._metrics import metrics_of, reviewer_quality
 
 
 class Board:
     """Hidden papers are absent from everything here, loads and metrics too. `states` hold `State` flags."""
 
-    def __init__(self, access: Access, options: Options, states: Pairs) -> None:
-        self._access, snapshot = access, snapshot_of(access)
+    def __init__(self, snapshot: Snapshot, options: Options, states: Pairs) -> None:
+        self._terms, self.roles = terms_of(snapshot, options), snapshot.roles
         self.roster, self.signals, self.conference = snapshot.roster, snapshot.signals, snapshot.conference
         self.suggested, self.options, self.states = snapshot.suggested, options, states
 
     def changed(self, states: Mapping[tuple[int, int], State], options: Options | None = None) -> "Board":
         """The board that these new states, by primary keys, would give."""
         merged = Pairs.union(self.roster.pairs((*pair, state) for pair, state in states.items()), self.states)
-        return Board(self._access, options or self.options, merged.where(merged.values != State.NONE.value))
+        return Board(
+            self._terms.snapshot, options or self.options, merged.where(merged.values != State.NONE.value)
+        )
 
     def panel(self, paper: int) -> Pairs:
         return self.assigned.of_papers(slice(paper, paper + 1))
@@ -61,29 +63,20 @@ class Board:
 
     @cached_property
     def demands(self) -> Ints:
-        return self._demands_by_role.sum(axis=0)
+        return self._terms.demands_by_role.sum(axis=0)
 
-    @cached_property
-    def roles(self) -> Ints:
-        """Each reviewer's position in `Role`."""
-        return np.array([list(Role).index(person.role) for person in self.conference.reviewers], dtype=int)
-
-    @cached_property
-    def _demands_by_role(self) -> Ints:
-        """Roles × papers. No senior PC member is wanted where there is none."""
-        demands = np.array([demands_of(self.conference.papers, self.options, role) for role in Role])
-        demands[1] *= self.roles.any()
-        return demands
-
-    @cached_property
+    @property
     def bounds(self) -> LoadBounds:
-        ordinary, senior = self._demands_by_role.sum(axis=1).tolist()
-        return load_bounds(self.conference.reviewers, ordinary, self.options, senior)
+        return self._terms.bounds
+
+    @property
+    def costs(self) -> Costs:
+        return self._terms.costs
 
     @cached_property
     def lacking(self) -> Ints:
         """Roles × papers: the reviews still wanted."""
-        lacking = self._demands_by_role.copy()
+        lacking = self._terms.demands_by_role.copy()
         np.subtract.at(lacking, (self.roles[self.assigned.reviewers], self.assigned.papers), 1)
         return lacking
 
@@ -107,13 +100,6 @@ class Board:
     @cached_property
     def overloaded(self) -> Bools:
         return self.loads > self.bounds.high
-
-    @cached_property
-    def costs(self) -> Costs:
-        try:
-            return costs_of(self.signals, self.options)
-        except InputError:  # the scores that the draft was solved with are gone
-            return costs_of(self.signals, Options(objective=Objective.BLEND))
 
     @cached_property
     def metrics(self) -> Metrics:
@@ -149,8 +135,9 @@ _boards: RecentValues[Board] = RecentValues(8)
 
 def board_of(access: Access, draft: Draft) -> Board:
     def load() -> Board:
-        states = snapshot_of(access).roster.pairs(draft.pairs.values_list("paper", "reviewer", "state"))
-        return Board(access, Options.from_dict(draft.options), states)
+        snapshot = snapshot_of(access)
+        states = snapshot.roster.pairs(draft.pairs.values_list("paper", "reviewer", "state"))
+        return Board(snapshot, Options.from_dict(draft.options), states)
 
     return _boards.get(
         (access.conference.revision, access.hidden_paper_ids, draft.pk, draft.updated_at), load

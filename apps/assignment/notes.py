@@ -9,7 +9,8 @@ MAX_NOTE_LENGTH = 5000
 
 def notes_of(access: Access) -> QuerySet[Note]:
     return (
-        Note.objects.filter(paper__in=access.papers())
+        Note.objects.filter(paper__withdrawn=False)
+        .exclude(paper__in=access.barred_papers())
         .select_related("paper", "reviewer")
         .order_by("at", "pk")
     )

@@ -17,8 +17,12 @@ from apps.assignment.notes import notes_of
 from apps.assignment.publishing import published
 from apps.assignment.selectors import changes_of, own_last_change, runs_of
 from apps.conferences.access import Access
+from apps.conferences.cache import RecentValues
 from apps.conferences.listing import ROWS_PER_PAGE, page_of, search_words, sort_order
 from chairside._arrays import Bools, Ints
+
+ALTERNATIVES_SHOWN = 15
+_moved: RecentValues[int] = RecentValues(32)
 
 
 def render_draft(
@@ -34,11 +38,16 @@ def render_draft(
         "undoable": own_last_change(access, draft),
         "stamp": change_stamp(access, draft),
         "published": release,
-        "unpublished": release and len(Comparison(board_of(access, release), board).moved),
+        "unpublished": release and _pairs_moved_since(access, release, draft),
         "short_count": int(board.short.sum()),
         "overloaded_count": int(board.overloaded.sum()),
     }
     return render(request, template, shared | context)
+
+
+def _pairs_moved_since(access: Access, release: Draft, draft: Draft) -> int:
+    key = access.conference.roster_revision, access.hidden_paper_ids, release.pk, draft.pk, draft.updated_at
+    return _moved.get(key, lambda: len(Comparison(board_of(access, release), board_of(access, draft)).moved))
 
 
 def change_stamp(access: Access, draft: Draft) -> str:

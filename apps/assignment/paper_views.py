@@ -9,6 +9,7 @@ from apps.assignment.findings import PAPER_FINDINGS, Finding
 from apps.assignment.models import State
 from apps.assignment.notes import notes_of
 from apps.assignment.pages import (
+    ALTERNATIVES_SHOWN,
     list_positions,
     matching,
     paper_text,
@@ -20,8 +21,6 @@ from apps.assignment.rows import pair_rows, paper_row, rows_of
 from apps.assignment.selectors import draft_or_404
 from apps.conferences.access import Access
 from apps.conferences.listing import search_words
-
-_ALTERNATIVES = 15
 
 
 def papers(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
@@ -69,7 +68,7 @@ def paper(request: HttpRequest, access: Access, draft_id: int, paper_id: int) ->
     reviewers = np.array(matching(request, everyone, reviewer_text(board)), dtype=np.int64)
     if not search_words(request):
         reviewers = reviewers[board.bounds.ceiling > 0]
-    ranked = reviewers[board.ranked_free(np.full(len(reviewers), at), reviewers)][:_ALTERNATIVES]
+    ranked = reviewers[board.ranked_free(np.full(len(reviewers), at), reviewers)][:ALTERNATIVES_SHOWN]
     ids = board.roster.paper_ids
     context = {
         "tab": "papers",

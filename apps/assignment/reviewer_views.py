@@ -9,6 +9,7 @@ from apps.assignment.findings import REVIEWER_FINDINGS
 from apps.assignment.models import State
 from apps.assignment.notes import notes_of
 from apps.assignment.pages import (
+    ALTERNATIVES_SHOWN,
     list_positions,
     matching,
     paper_text,
@@ -21,8 +22,6 @@ from apps.assignment.selectors import draft_or_404
 from apps.assignment.suggestions import best_with_room, worst_first
 from apps.conferences.access import Access
 from chairside import Bid, Pairs
-
-_ALTERNATIVES = 15
 
 
 def reviewers(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
@@ -55,7 +54,7 @@ def reviewer(request: HttpRequest, access: Access, draft_id: int, reviewer_id: i
     own = board.papers_of(at)
     everything = np.arange(len(board.conference.papers))
     papers = np.array(matching(request, everything, paper_text(board)), dtype=np.int64)
-    ranked = papers[board.ranked_free(papers, np.full(len(papers), at))][:_ALTERNATIVES]
+    ranked = papers[board.ranked_free(papers, np.full(len(papers), at))][:ALTERNATIVES_SHOWN]
     levels = np.bincount(_of(board.signals.bids, at).values, minlength=len(Bid))
     context = {
         "tab": "reviewers",

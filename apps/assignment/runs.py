@@ -9,6 +9,7 @@ from apps.assignment.changes import PairId, apply_change, conflicted, lock
 from apps.assignment.drafts import create_draft, fork
 from apps.assignment.models import Draft, Run, State
 from apps.assignment.prices import keep_prices, warm_start_of
+from apps.assignment.snapshot import snapshot_of
 from apps.conferences.access import Access, Refused
 from apps.jobs.models import Job
 from chairside import Pairs, Progress
@@ -32,7 +33,7 @@ def solve(
     With `only`, all papers but those with these primary keys stay as they are.
     """
     on_progress(0.0, "Loading the conference")
-    board = board_of(access, draft) if draft else Board(access, options, Pairs())
+    board = board_of(access, draft) if draft else Board(snapshot_of(access), options, Pairs())
     start = warm_start_of(board, draft) if _same_costs(options, board.options) else None
     paper_count, reviewer_count = board.conference.shape
     result = assign(

@@ -12,7 +12,7 @@ from apps.bidding.forms import chosen_formula, time_zones
 from apps.bidding.models import Origin, Round
 from apps.bidding.preview import current_data
 from apps.bidding.refreshing import start_refresh
-from apps.bidding.selectors import round_of, visible_bids
+from apps.bidding.selectors import own_bids_of, round_of, visible_bids
 from apps.bidding.services import change_round
 from apps.bidding.tables import TableApi
 from apps.conferences.api_base import ConferenceApi, api_path
@@ -81,7 +81,8 @@ class InitialBids(TableApi):
     @extend_schema(responses=InitialBidSerializer(many=True))
     def get(self, request: Request) -> HttpResponse:
         roster = visible_roster(self.access)
-        return bid_table(self, roster.conference, suggestions.suggestions_of(self.access.conference, roster))
+        bids = suggestions.suggestions_of(self.access.conference, roster, own_bids_of(self.access))
+        return bid_table(self, roster.conference, bids)
 
     @extend_schema(request=FormulaSerializer, responses=FormulaSerializer)
     def post(self, request: Request) -> Response:

@@ -12,11 +12,10 @@ from apps.bidding import quality, suggestions
 from apps.bidding.forms import FormulaForm
 from apps.bidding.preview import current_data, preview_of
 from apps.bidding.refreshing import start_refresh
-from apps.bidding.selectors import bids_of, round_of
+from apps.bidding.selectors import own_bids_of, round_of
 from apps.conferences.access import Access
 from apps.conferences.cache import RecentValues
 from apps.conferences.listing import page_of, sort_order
-from apps.conferences.roster import visible_roster
 from apps.jobs.views import redirect_to_job
 from chairside import ChairsideError, InputError
 from chairside.bidding import Formula, Suspicion, SuspicionKind, suspicious_bids
@@ -97,7 +96,7 @@ def suspicious(request: HttpRequest, access: Access) -> HttpResponse:
     data, kind = current_data(access), request.GET.get("kind", "")
     found = _suspicions.get(
         (access.conference.revision, access.hidden_paper_ids),
-        lambda: suspicious_bids(replace(data, bids=bids_of(visible_roster(access)))),
+        lambda: suspicious_bids(replace(data, bids=own_bids_of(access))),
     )
     page = page_of(request, [one for one in found if kind in ("", one.kind)])
     names = [reviewer.name or reviewer.id for reviewer in data.reviewers]

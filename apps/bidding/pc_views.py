@@ -16,7 +16,7 @@ from apps.bidding.selectors import bidder_of
 from apps.bidding.sheet import SORTS, Choice, Sheet, distinct_areas
 from apps.bidding.visit import Visit
 from apps.conferences.access import Refused
-from apps.conferences.listing import page_of, search_words
+from apps.conferences.listing import page_of, typed_words
 from apps.profiles import profile_panel
 from chairside import Bid
 from chairside._arrays import Bools
@@ -27,7 +27,7 @@ _NEEDY_BELOW_THE_LIST = 5
 
 def _choice(request: HttpRequest) -> Choice:
     filters = {name: request.GET.get(name, "") for name in ("show", "area", "track")}
-    return Choice(words=search_words(request), **filters)
+    return Choice(words=typed_words(request), **filters)
 
 
 def papers(request: HttpRequest, visit: Visit) -> HttpResponse:

@@ -1,5 +1,6 @@
 """How far bidding has come, as one chair may see it."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,9 +9,11 @@ from django.db.models.functions import Coalesce
 
 from apps.bidding.links import working_links
 from apps.bidding.models import Bid, Link
-from apps.bidding.selectors import standing_bids
+from apps.bidding.selectors import own_bids_of, standing_bids
 from apps.conferences.access import Access
+from apps.conferences.cache import RecentValues
 from apps.conferences.models import Paper, Person
+from apps.conferences.roster import visible_roster
 from chairside import Bid as Level
 
 FEW_BIDS = 3
@@ -66,6 +69,14 @@ def reviewer_rows(access: Access, group: str) -> QuerySet[Person]:
     )
 
 
+def bid_counts(access: Access, *, positive: bool) -> Counter[int]:
+    """One column of `reviewer_rows` for everyone, by primary key. The database is slow to sort by it."""
+    roster = visible_roster(access)
+    bids = own_bids_of(access).without(roster.conference.conflicts)
+    counts = bids.where((bids.values >= Level.WILLING) == positive).per_reviewer(len(roster.reviewer_ids))
+    return Counter(dict(zip(roster.reviewer_ids.tolist(), counts.tolist(), strict=True)))
+
+
 def paper_rows(access: Access, group: str) -> QuerySet[Paper]:
     bids, chosen = standing_bids().filter(paper=OuterRef("pk")), PAPER_GROUPS.get(group)
     papers = access.papers().annotate(
@@ -75,6 +86,19 @@ def paper_rows(access: Access, group: str) -> QuerySet[Paper]:
     return papers.filter(chosen.condition(access) if chosen else Q())
 
 
-def unwanted_count(access: Access) -> int:
-    wanted = standing_bids().filter(paper=OuterRef("pk"), level__gte=Level.WILLING)
-    return access.papers().filter(~Exists(wanted)).count()
+class Coverage(NamedTuple):
+    """The reviewers with bids of their own, and the papers with no willing or eager one."""
+
+    bidders: int
+    unwanted: int
+
+
+_coverages: RecentValues[Coverage] = RecentValues(16)
+
+
+def coverage_of(access: Access) -> Coverage:
+    def count() -> Coverage:
+        wanted = standing_bids().filter(paper=OuterRef("pk"), level__gte=Level.WILLING)
+        return Coverage(reviewers_in(access, "bid").count(), access.papers().filter(~Exists(wanted)).count())
+
+    return _coverages.get((access.conference.revision, access.hidden_paper_ids), count)

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django_scopes import scope
 
 from apps.bidding.models import Bid, Bidder, Origin
-from apps.bidding.selectors import bids_of, round_of
+from apps.bidding.selectors import own_bids_of, round_of
 from apps.bidding.suggestions import initial_bids_of, suggestions_of, with_signal
 from apps.conferences.access import Access
 from apps.conferences.roster import Roster, visible_roster
@@ -33,12 +33,12 @@ class FinalBids:
 
 def final_bids(access: Access) -> FinalBids:
     roster = visible_roster(access)
-    own, ids = bids_of(roster), roster.reviewer_ids
+    own, ids = own_bids_of(access), roster.reviewer_ids
     entered = Bid.objects.filter(origin__in=[Origin.CONFIRMED, Origin.CHANGED]).exclude(
         paper__in=access.hidden_paper_ids
     )
     lookers = Bidder.objects.exclude(looked_at=None).values_list("reviewer", flat=True)
-    looked = np.isin(ids, [*lookers, *entered.values_list("reviewer", flat=True).distinct()])
+    looked = np.isin(ids, [*lookers, *entered.values_list("reviewer", flat=True)])
     elsewhere = ~looked & (own.per_reviewer(len(ids)) > 0)
     standing = suggestions_of(access.conference, roster, own)
     bids = Pairs.union(own, standing.where(~elsewhere[standing.reviewers]))

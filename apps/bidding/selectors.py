@@ -5,8 +5,9 @@ from django_scopes import scopes_disabled
 
 from apps.bidding.models import Bid, Bidder, ClearedBid, Round
 from apps.conferences.access import Access, blocking_conflicts
+from apps.conferences.cache import RecentValues
 from apps.conferences.models import Conference, Person
-from apps.conferences.roster import Roster
+from apps.conferences.roster import Roster, visible_roster
 from chairside import Bid as Level
 from chairside import Pairs
 
@@ -28,6 +29,15 @@ def bids_of(roster: Roster) -> Pairs:
     """People's own bids, without suggestions."""
     rows = Bid.objects.values_list("paper", "reviewer", "level").iterator(chunk_size=20_000)
     return roster.pairs(rows).without(cleared_of(roster))
+
+
+_own_bids: RecentValues[Pairs] = RecentValues(4)
+
+
+def own_bids_of(access: Access) -> Pairs:
+    """`bids_of` the visible roster, kept until the conference changes."""
+    key = access.conference.revision, access.hidden_paper_ids
+    return _own_bids.get(key, lambda: bids_of(visible_roster(access)))
 
 
 def standing_bids() -> QuerySet[Bid]:

@@ -1,6 +1,5 @@
 """One reviewer's view of all papers: how each fits, what is suggested, and what they have bid."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,6 +11,7 @@ from apps.bidding.models import Bid, ClearedBid, OwnSimilarity
 from apps.bidding.selectors import positive_bid_counts
 from apps.bidding.suggestions import formula_of, own_similarity
 from apps.bidding.visit import Visit
+from apps.conferences.listing import holding
 from apps.conferences.models import Paper
 from apps.conferences.roster import positions_in
 from apps.profiles.selectors import signal_in_use
@@ -148,8 +148,4 @@ def distinct_areas(names: set[str]) -> list[str]:
 
 
 def _holding(word: str) -> Q:
-    # SQLite's LIKE ignores case only in ASCII, but its regular expressions are slow.
-    lookup, value = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
-    return (
-        Q((f"title__{lookup}", value)) | Q((f"abstract__{lookup}", value)) | Q(key__iexact=word.lstrip("#"))
-    )
+    return holding(word, ["title", "abstract"]) | Q(key__iexact=word.lstrip("#"))

@@ -24,7 +24,7 @@ def bids(access: Access) -> Step:
     title, round_, everyone = "Collect bids", round_of(access.conference), access.reviewers().count()
     if not everyone or not access.papers().exists():
         return Step(title=title, status=Status.WAITING, summary="This needs papers and reviewers.")
-    bidders, overview = progress.reviewers_in(access, "bid").count(), access.url("bidding:overview")
+    (bidders, unwanted), overview = progress.coverage_of(access), access.url("bidding:overview")
     if not bidders and not round_.formula and not round_.is_open:
         summary = (
             "Suggest bids, and let the committee correct them. If bids were made elsewhere, import them."
@@ -38,7 +38,7 @@ def bids(access: Access) -> Step:
         warnings.append((stale, access.url("bidding:initialise")))
     if asking := progress.reviewers_in(access, "load").count():
         warnings.append((f"{counted(asking, 'request')} for a lower load", f"{people}?show=load"))
-    if bidders and (unwanted := progress.unwanted_count(access)):
+    if bidders and unwanted:
         text = f"{counted(unwanted, 'paper')} with no willing or eager bid"
         warnings.append((text, f"{access.url('bidding:papers')}?show=none"))
     state = "Bidding is not open."

@@ -15,7 +15,7 @@ from apps.bidding.steps import staleness
 from apps.bidding.suggestions import formula_of
 from apps.bidding.tables import csv_file
 from apps.conferences.access import Access, Refused
-from apps.conferences.listing import list_rows
+from apps.conferences.listing import list_rows, page_of, searched, sort_order
 from apps.conferences.models import Person
 from apps.jobs.views import redirect_to_job
 from chairside._wording import counted
@@ -43,9 +43,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
             request, {"open": "Bidding is open.", "close": "Bidding is closed."}.get(str(action), "Saved.")
         )
         return redirect(request.path)
-    counts = {
-        name: progress.reviewers_in(access, name).count() for name in ("", "uninvited", "unseen", "bid")
-    }
+    counts = {name: progress.reviewers_in(access, name).count() for name in ("", "uninvited", "unseen")}
     context = {
         "round": round_,
         "formula": formula_of(round_),
@@ -55,20 +53,23 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         "reviewers": counts[""],
         "invited": counts[""] - counts["uninvited"],
         "looked": counts[""] - counts["unseen"],
-        "bidders": counts["bid"],
-        "unwanted": progress.unwanted_count(access),
+        **progress.coverage_of(access)._asdict(),
         "requests": progress.reviewers_in(access, "load").count(),
     }
     return render(request, "bidding/overview.html", context)
 
 
 def reviewers(request: HttpRequest, access: Access) -> HttpResponse:
-    page = list_rows(
-        request,
-        progress.reviewer_rows(access, request.GET.get("show", "")),
-        search=["key", "name"],
-        sort={"name": "name", "looked": "bidder__looked_at", "positive": "positive", "other": "other"},
-    )
+    rows, search = progress.reviewer_rows(access, request.GET.get("show", "")), ["key", "name"]
+    column, descending = sort_order(request, ["name", "positive", "other"])
+    if column == "name":
+        page = list_rows(request, rows, search=search, sort={"name": "name", "looked": "bidder__looked_at"})
+    else:
+        counts = progress.bid_counts(access, positive=column == "positive")
+        ids = searched(request, rows, search).order_by("pk").values_list("pk", flat=True)
+        page = page_of(request, sorted(ids, key=counts.__getitem__, reverse=descending))
+        shown = rows.in_bulk(page.object_list)
+        page.object_list = [shown[pk] for pk in page.object_list if pk in shown]
     context = {"page": page, "findings": progress.REVIEWER_GROUPS}
     return render(request, "bidding/reviewers.html", context)
 

@@ -1,5 +1,7 @@
 """Searching, sorting and paging of tables, with their state in the URL: `q`, `sort` and `page`."""
 
+import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,10 +10,32 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 ROWS_PER_PAGE = 50
+_LONGEST_SEARCH = 500
+
+
+def typed_words(request: HttpRequest) -> list[str]:
+    return request.GET.get("q", "").replace("\0", "")[:_LONGEST_SEARCH].split()[:10]
 
 
 def search_words(request: HttpRequest) -> list[str]:
-    return request.GET.get("q", "").replace("\0", "").casefold().split()[:10]
+    """To look for in casefolded text."""
+    return [word.casefold() for word in typed_words(request)]
+
+
+def holding(word: str, fields: Sequence[str]) -> Q:
+    """Rows with the typed word in one of these fields, in either case."""
+    # SQLite's LIKE ignores case only in ASCII, and its JSON escapes the rest. Regular expressions are slower.
+    lookup, value = ("icontains", word) if word.isascii() else ("iregex", "".join(map(_spellings, word)))
+    return Q(*((f"{field}__{lookup}", value) for field in fields), _connector=Q.OR)
+
+
+def _spellings(letter: str) -> str:
+    cases = {letter, letter.lower(), letter.upper()}
+    return f"(?:{'|'.join(map(re.escape, sorted(cases | {json.dumps(each)[1:-1] for each in cases})))})"
+
+
+def searched(request: HttpRequest, rows: QuerySet[Any], fields: Sequence[str]) -> QuerySet[Any]:
+    return rows.filter(*(holding(word, fields) for word in typed_words(request)))
 
 
 def sort_order(request: HttpRequest, columns: Iterable[str]) -> tuple[str, bool]:
@@ -33,7 +57,6 @@ def list_rows(
     request: HttpRequest, rows: QuerySet[Any], *, search: Sequence[str], sort: Mapping[str, str]
 ) -> Page[Any]:
     """`search` are the fields in which each word is looked for; `sort` maps column names to fields."""
-    for word in search_words(request):
-        rows = rows.filter(Q(*((f"{field}__icontains", word) for field in search), _connector=Q.OR))
+    rows = searched(request, rows, search)
     column, descending = sort_order(request, sort)
     return page_of(request, rows.order_by(f"{'-' * descending}{sort[column]}", "pk"))

@@ -1,5 +1,8 @@
 """Available in every template."""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
 from django import template
 from django.template import RequestContext
 from django.utils.html import format_html
@@ -15,6 +18,12 @@ def sort_header(context: RequestContext, column: str, label: str, css: str = "")
     query.pop("page", None)
     markup = '<th scope="col" class="{}" aria-sort="{}"><a href="?{}">{}</a></th>'
     return format_html(markup, css, direction, query.urlencode(), label)
+
+
+@register.filter
+def entries(mapping: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:
+    """For keys that users choose. In a template, `mapping.items` is first taken for a key."""
+    return mapping.items()
 
 
 @register.filter

@@ -2,12 +2,16 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from apps.assignment import runs
+from apps.assignment.board import board_of
 from apps.assignment.drafts import fork
 from apps.assignment.edits import Action, Edit, apply_edits
+from apps.conferences.models import Paper
+from apps.conferences.services import touch
 from apps.exchange.importing import store
 from chairside._progress import silent
 from chairside.formats import read_conference
 from chairside.matching import Options
+from tests.drafts import edit
 from tests.web import paper, person
 
 
@@ -66,3 +70,17 @@ def test_no_page_runs_more_queries_in_a_larger_conference(chair, draft, files):
         ).conference,
     )
     assert query_counts() == small
+
+
+def test_a_subject_area_may_be_called_items(chair, draft):
+    Paper.objects.update(topics=["Items"])
+    touch(chair.conference)
+    assert "show=topic:items" in chair.get("assignment:overview", draft.pk).text
+
+
+def test_an_edit_and_a_preview_work_out_no_costs_or_loads_again(chair, draft):
+    before = board_of(chair.access, draft)
+    edit(chair, draft, "replace", 1, "ada", "eve")
+    draft.refresh_from_db()
+    for board in board_of(chair.access, draft), before.changed({}):
+        assert board is not before and board.costs is before.costs and board.bounds is before.bounds

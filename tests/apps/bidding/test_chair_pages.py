@@ -168,3 +168,15 @@ def test_a_fitted_formula_is_offered_next_year(new_chair):
         store(next_year.access, data)
         next_year.client.post(f"{next_year.url('bidding:initialise')}?basis={new_chair.conference.slug}")
         assert round_of(next_year.conference).formula == fitted
+
+
+@pytest.mark.parametrize(
+    ("sort", "expected"),
+    [("-positive", [("Cy", 2), ("Ada", 1), ("Bo", 0)]), ("other", [("Ada", 0), ("Cy", 0), ("Bo", 1)])],
+)
+def test_reviewers_sort_by_their_standing_bids(chair, ada, sort, expected):
+    bo, cy = Visitor.invited("bo"), Visitor.invited("cy")
+    ada.bid(1, 3), ada.bid(2, 3), ada.bid(2, "conflict"), bo.bid(1, 0), cy.bid(1, 2), cy.bid(2, 3)
+    page = chair.get("bidding:reviewers", sort=sort).context["page"]
+    assert [(row.name.split()[0], getattr(row, sort.lstrip("-"))) for row in page] == expected
+    assert len(chair.get("bidding:reviewers", sort=sort, q="reed").context["page"]) == 1
