@@ -1,5 +1,3 @@
 """The `chairside` command. Its commands and options are public; this package's names are not."""
 
-from chairside.cli._main import main
-
-__all__ = ["main"]
+from chairside.cli._main import main as main

@@ -40,7 +40,7 @@ model_option = click.option(
 @click.option("--clustered", is_flag=True, help="With superdoc, count similar publications as one.")
 @click.option("--full-text/--no-full-text", default=True, help="Read the PDFs that there are.")
 def affinity(paths: tuple[Path, ...], out: Path, method: str, **options: Any) -> None:
-    """Score every paper in PATH against every reviewer's publications."""
+    """Score every paper against every reviewer's publications."""
     if options["clustered"] and method != Method.SUPERDOC:
         raise click.UsageError("--clustered goes with --method superdoc.")
     conference = with_affinity(read_input(paths), method, **options)

@@ -72,7 +72,7 @@ def assign(
     one_more: tuple[str, ...],
     **given: Any,
 ) -> None:
-    """Compute the optimal assignment of the conference in PATH (files, folders or zip archives)."""
+    """Compute the optimal assignment. PATH is the conference (files, folders or zip archives)."""
     in_part = only_track or only_paper
     late = any((drop, lower, withdraw, one_more)) or bool(previous and change_cost is None and not in_part)
     if late and change_cost is not None:

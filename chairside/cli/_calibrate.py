@@ -2,7 +2,6 @@ import json
 import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 import numpy as np
@@ -10,9 +9,17 @@ import numpy as np
 from chairside import calibration
 from chairside._conference import Conference, Review
 from chairside._errors import InputError
-from chairside._wording import counted, listed
+from chairside._wording import counted
 from chairside.calibration._tables import paper_rows, reviewer_rows, summary_of
-from chairside.cli._io import FILE, input_paths, read_input, say, show_progress, write_outputs
+from chairside.cli._io import (
+    FILE,
+    input_paths,
+    question_option,
+    read_input,
+    say,
+    show_progress,
+    write_outputs,
+)
 from chairside.formats._csv import write_csv
 
 _MOST_SCORES_A_PAPER = 50
@@ -39,8 +46,8 @@ def _scale(context: click.Context, option: click.Parameter, text: str | None) ->
 )
 @click.option("--scale", callback=_scale, metavar="LO,HI", help="By default, the range of the scores given.")
 @click.option("--lower-is-better", is_flag=True, help="The lowest score is the best.")
-@click.option("--score", metavar="WORDS", help="Words of the question that holds the score.")
-@click.option("--confidence", metavar="WORDS", help="Words of the question that holds the confidence.")
+@question_option("score")
+@question_option("confidence")
 @click.option(
     "--top", type=click.IntRange(1), metavar="K", help="Places to fill; by default, a fifth of the papers."
 )
@@ -55,14 +62,10 @@ def calibrate(
     lower_is_better: bool,
     top: int | None,
     report: Path | None,
-    **questions: str | None,
 ) -> None:
-    """Estimate each paper's quality, allowing for harsh and lenient reviewers."""
+    """Estimate papers' quality, allowing for harsh reviewers."""
     options = calibration.Options(model=model, scale=scale, lower_is_better=lower_is_better)
-    chosen = {field: words for field, words in questions.items() if words}
-    conference = _with_reviews(read_input(paths, chosen))
-    for field, words in chosen.items():
-        conference = _with_answers_as(field, words, conference)
+    conference = _with_reviews(read_input(paths))
     result = calibration.calibrate(conference, options, on_progress=show_progress)
     ranking = calibration.rank(result, top)
 
@@ -108,16 +111,3 @@ def _with_reviews(conference: Conference) -> Conference:
     say("There is no file of reviews, so the scores are taken for review scores.")
     pairs = zip(np.argwhere(given).tolist(), scores[given].tolist(), strict=True)
     return replace(conference, reviews=[Review(paper=p, reviewer=r, score=score) for (p, r), score in pairs])
-
-
-def _with_answers_as(field: str, words: str, conference: Conference) -> Conference:
-    """Also for plain files, whose reader takes the columns named score and confidence."""
-    titles = sorted({title for review in conference.reviews for title in review.answers})
-    matches = [title for title in titles if words.casefold() in title.casefold()]
-    if words.casefold() == field and not matches:
-        return conference
-    if len(matches) != 1:
-        raise InputError(f'"{words}" must pick out one of the scored columns: {listed([field, *titles])}.')
-    changes: list[dict[str, Any]] = [{field: review.answers.get(matches[0])} for review in conference.reviews]
-    reviews = [replace(review, **change) for review, change in zip(conference.reviews, changes, strict=True)]
-    return replace(conference, reviews=reviews)

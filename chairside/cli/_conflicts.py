@@ -28,7 +28,7 @@ from chairside.formats._files import InputFile
 def conflicts(
     paths: tuple[Path, ...], out: Path, aliases: Path | None, ignore: tuple[str, ...], years: int
 ) -> None:
-    """List the declared and detected conflicts of the conference in PATH, each with its evidence."""
+    """List declared and detected conflicts, with their evidence."""
     text = InputFile(aliases.name, aliases, named_by_user=True).read_text() if aliases else ""
     rules = Rules(aliases=parse_aliases(text, aliases.name if aliases else ""), ignored=ignore, years=years)
     conference = read_input(paths)

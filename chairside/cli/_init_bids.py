@@ -34,7 +34,7 @@ def init_bids(
     method: str | None,
     model: str | None,
 ) -> None:
-    """Suggest bids for the pairs in PATH that have no bid and no conflict."""
+    """Suggest bids for the pairs with no bid and no conflict."""
     formula = None
     if fit and alpha is not None:
         raise click.UsageError("Give either --fit or --alpha.")

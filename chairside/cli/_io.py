@@ -1,16 +1,18 @@
 """What the file-to-file commands share: their input, their messages and their output."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
-from chairside._conference import AssignedPair, Conference, Role
+from chairside._conference import AssignedPair, Conference, Review, Role
 from chairside._errors import Fault, InputError
-from chairside._wording import counted
+from chairside._wording import counted, listed
 from chairside.formats import write_assignment
 from chairside.formats._builder import UnknownId
 from chairside.formats._reading import Choices, read_as_chosen
@@ -18,6 +20,7 @@ from chairside.formats._reading import Choices, read_as_chosen
 FILE = click.Path(dir_okay=False, path_type=Path)
 
 _SKIP_UNKNOWN = "chairside.skip_unknown"
+_QUESTIONS = "chairside.questions"
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 
@@ -36,6 +39,22 @@ def input_paths(command: _Command) -> _Command:
     return paths(skip_unknown(command))
 
 
+def question_option(field: str) -> Callable[[_Command], _Command]:
+    """`--score-question` or `--confidence-question`, which `read_input` heeds."""
+
+    def remember(context: click.Context, option: click.Parameter, words: str | None) -> None:
+        if words:
+            context.meta.setdefault(_QUESTIONS, {})[field] = words
+
+    return click.option(
+        f"--{field}-question",
+        metavar="WORDS",
+        expose_value=False,
+        callback=remember,
+        help=f"Words of the review form's question, or of the column, for the {field}.",
+    )
+
+
 def say(message: str) -> None:
     click.echo(message, err=True)
 
@@ -45,9 +64,9 @@ def show_progress(share: float, message: str) -> None:
         click.echo(f"\r{share:4.0%} {message}\x1b[K\r", err=True, nl=False)
 
 
-def read_input(paths: Sequence[Path], questions: Mapping[str, str] | None = None) -> Conference:
-    skip_unknown = click.get_current_context().meta.get(_SKIP_UNKNOWN, False)
-    choices = Choices(skip_unknown=skip_unknown, questions=questions or {})
+def read_input(paths: Sequence[Path]) -> Conference:
+    given = click.get_current_context().meta
+    choices = Choices(skip_unknown=given.get(_SKIP_UNKNOWN, False), questions=given.get(_QUESTIONS, {}))
     try:
         reading = read_as_chosen(paths, choices, on_progress=show_progress)
     except InputError as error:
@@ -62,7 +81,22 @@ def read_input(paths: Sequence[Path], questions: Mapping[str, str] | None = None
         )
     for note in reading.notes:
         say(str(note))
-    return reading.conference
+    reviews = reading.conference.reviews
+    for field, words in choices.questions.items():
+        reviews = _with_answers_as(field, words.casefold(), reviews)
+    return replace(reading.conference, reviews=reviews)
+
+
+def _with_answers_as(field: str, words: str, reviews: Sequence[Review]) -> Sequence[Review]:
+    """For plain files, whose reader takes the columns named score and confidence. Tracks' forms may differ."""
+    if words == field or not reviews:
+        return reviews
+    picked = [[answer for title, answer in r.answers.items() if words in title.casefold()] for r in reviews]
+    if max(map(len, picked)) != 1:
+        titles = sorted({title for review in reviews for title in review.answers})
+        raise InputError(f'"{words}" must pick out one of the scored columns: {listed([field, *titles])}.')
+    changes: list[dict[str, Any]] = [{field: answers[0] if answers else None} for answers in picked]
+    return [replace(review, **change) for review, change in zip(reviews, changes, strict=True)]
 
 
 def assignment_outputs(
@@ -91,10 +125,11 @@ def write_outputs(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:
                 if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
                     _write(path, content)
                     continue
-                path.parent.mkdir(parents=True, exist_ok=True)
-                finished[path] = path.with_name(f".{path.name}.partial")
-                cleanup.callback(finished[path].unlink, missing_ok=True)
-                _write(finished[path], content)
+                target = Path(os.path.realpath(path))  # a link stays, and its file is replaced
+                target.parent.mkdir(parents=True, exist_ok=True)
+                finished[target] = target.with_name(f".{target.name}.partial")
+                cleanup.callback(finished[target].unlink, missing_ok=True)
+                _write(finished[target], content)
             for path, partial in finished.items():
                 partial.replace(path)
         except OSError as error:

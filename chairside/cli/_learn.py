@@ -7,7 +7,15 @@ from chairside._errors import Fault, InputError
 from chairside._weights_file import METHOD_LABELS, SIGNAL_LABELS, unlearned_note, write_model
 from chairside._wording import counted
 from chairside.cli._affinity import METHODS, model_option, with_affinity
-from chairside.cli._io import FILE, input_paths, read_input, say, show_progress, write_outputs
+from chairside.cli._io import (
+    FILE,
+    input_paths,
+    question_option,
+    read_input,
+    say,
+    show_progress,
+    write_outputs,
+)
 from chairside.learning import NormalRegression, OrdinalRegression, StructuredSVM
 from chairside.learning._learner import Learner
 from chairside.learning._past import PastConference
@@ -29,9 +37,7 @@ _REGRESSIONS = {"ordinal": OrdinalRegression, "normal": NormalRegression}
     default=None,
     help="Add pairs labelled by COREG to a regression.  [default: held-out confidence decides]",
 )
-@click.option(
-    "--confidence-question", "confidence", metavar="WORDS", help="Words of the review form's question for it."
-)
+@question_option("confidence")
 @click.option("--affinity", type=METHODS, help="Compute the scores from the reviewers' publications.")
 @model_option
 @click.option("--name", default="", help="What the weights are called where the file is uploaded.")
@@ -43,7 +49,6 @@ def learn(
     out: Path,
     method: str,
     augment: bool | None,
-    confidence: str | None,
     affinity: str | None,
     model: str | None,
     name: str,
@@ -59,7 +64,7 @@ def learn(
     )
     # A conference that is given twice would be tested on itself.
     folders = {path.resolve(): path for path in paths}.values()
-    learner.fit([_read(folder, confidence, affinity, model) for folder in folders], on_progress=show_progress)
+    learner.fit([_read(folder, affinity, model) for folder in folders], on_progress=show_progress)
     learned = replace(learner.model_, name=name)
     write_outputs({out: write_model(learned)})
 
@@ -79,9 +84,9 @@ def learn(
         say(warning)
 
 
-def _read(folder: Path, confidence: str | None, affinity: str | None, model: str | None) -> PastConference:
+def _read(folder: Path, affinity: str | None, model: str | None) -> PastConference:
     try:
-        conference = read_input([folder], {"confidence": confidence} if confidence else None)
+        conference = read_input([folder])
         if affinity:
             conference = with_affinity(conference, affinity, model=model)
     except InputError as error:

@@ -1,5 +1,6 @@
 import csv
 import json
+import shutil
 from functools import partial
 
 import pytest
@@ -50,10 +51,20 @@ def test_qualities_and_the_report(run, files, tmp_path, model):
 
 
 def test_the_question_and_direction_can_be_chosen(run, files):
-    rows, said = run(files(reviews=REVIEWS), "--score", "novel", "--lower-is-better")
+    rows, said = run(files(reviews=REVIEWS), "--score-question", "novel", "--lower-is-better")
     assert [(row["mean"], row["rank"]) for row in rows[:2]] == [("5.0", "2"), ("1.5", "1")]
     assert "1 to 5 (taken from the scores) where lower is better" in said
-    assert "columns: score and Novelty" in run(files(reviews=REVIEWS), "--score", "merit", status=2)[1]
+    assert (
+        "columns: score and Novelty" in run(files(reviews=REVIEWS), "--score-question", "merit", status=2)[1]
+    )
+
+
+def test_tracks_may_number_the_chosen_question_differently(run, exports, tmp_path):
+    folder = shutil.copytree(exports / "cmt", tmp_path / "cmt")
+    expected = run(folder)[0]
+    form = folder / "Reviews.xls"
+    form.write_bytes(form.read_bytes().replace(b"Recommendation", b"Overall score"))
+    assert run(folder, "--score-question", "(Overall score")[0] == expected
 
 
 def test_bare_scores_under_another_name_are_reviews(run, files):

@@ -82,3 +82,12 @@ def test_skip_unknown(files, tmp_path):
     assert (refused.exit_code, (tmp_path / "plain").exists()) == (2, False)
     assert "--skip-unknown" in refused.output
     assert "left out 1 row" in run("convert", folder, "--skip-unknown", "--out", tmp_path / "plain").output
+
+
+def test_a_question_is_chosen_among_plain_columns_too(files, tmp_path):
+    folder = files(reviews="paper,reviewer,score,confidence,Novelty,How sure?\n1,a,2,1,5,4\n2,a,3,1,,3\n")
+    options = "--score-question", "novel", "--confidence-question", "SURE"
+    assert run("convert", folder, *options, "--out", tmp_path / "plain").exit_code == 0
+    reviews = read_conference([tmp_path / "plain"]).conference.reviews
+    assert [(review.score, review.confidence) for review in reviews] == [(5, 4), (None, 3)]
+    assert run("convert", folder, "--score-question", "o", "--out", tmp_path / "other").exit_code == 2
