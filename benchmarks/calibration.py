@@ -19,16 +19,17 @@ from scipy.stats import spearmanr
 from threadpoolctl import threadpool_limits
 
 from chairside import Conference, Paper, Review, Reviewer
-from chairside._arrays import Floats
+from chairside._arrays import Floats, Ints
 from chairside._progress import silent
 from chairside.calibration import Model, Options, calibrate
 from chairside.calibration._held_out import folds_of, plain_prediction
 from chairside.calibration._models import fit
 from chairside.calibration._ratings import Ratings, ratings_of
-from chairside.calibration._simulation import Simulation, random_panels, simulate
+from chairside.calibration._simulation import Simulation, simulate
 from chairside.formats._csv import write_csv
 
 MODELS = Model.OFFSET, Model.THRESHOLDS
+_PANEL = 3
 
 
 @click.group()
@@ -38,6 +39,15 @@ def main() -> None:
 
 def rmse(errors: Floats) -> float:
     return float(np.sqrt(np.mean(errors**2)))
+
+
+def random_panels(papers: int, reviewers: int, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """The paper and the reviewer of each review, with panels of three and even loads."""
+    seats = rng.permutation(np.arange(papers * _PANEL) % reviewers).reshape(papers, _PANEL)
+    while len(twice := np.flatnonzero((np.diff(np.sort(seats), axis=1) == 0).any(axis=1))):
+        again = np.union1d(twice, rng.integers(papers, size=len(twice)))
+        seats[again] = rng.permutation(seats[again].ravel()).reshape(-1, _PANEL)
+    return np.repeat(np.arange(papers), _PANEL), seats.ravel()
 
 
 def generated(papers: int, reviewers: int, seed: int, model: Model) -> Simulation:

@@ -6,13 +6,13 @@ FOLDER is a copy of github.com/niharshah/goldstandard-reviewer-paper-match: Stel
 Shah, "A Gold Standard Dataset for the Reviewer Assignment Problem".
 """
 
-import argparse
 import csv
 from collections.abc import Callable
 from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import click
 import numpy as np
 
 from chairside import Conference
@@ -98,15 +98,14 @@ def cross_validated(errors: Floats) -> Floats:
     return errors[others.argmin(axis=0), np.arange(errors.shape[1])]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="The loss of every affinity method.")
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--cache", type=Path, help="keeps the embeddings for the next run")
-    parser.add_argument("--model", default=DEFAULT_MODEL)
-    arguments = parser.parse_args()
-    gold = GoldStandard(arguments.folder)
+@click.command()
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--cache", type=click.Path(path_type=Path), help="Keeps the embeddings for the next run.")
+@click.option("--model", default=DEFAULT_MODEL)
+def main(folder: Path, cache: Path | None, model: str) -> None:
+    gold = GoldStandard(folder)
     with TemporaryDirectory() as scratch:
-        encoder = Encoder(arguments.model, cache=arguments.cache or Path(scratch))
+        encoder = Encoder(model, cache=cache or Path(scratch))
         rng = np.random.default_rng(0)
         print(f"{'random scores':28}{with_interval(gold.mean_errors(lambda draw: rng.random(draw.shape)))}")
         for method in Method:

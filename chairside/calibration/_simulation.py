@@ -20,15 +20,6 @@ class Simulation:
     harshness: Floats
 
 
-def random_panels(papers: int, reviewers: int, rng: np.random.Generator, size: int = 3) -> tuple[Ints, Ints]:
-    """The paper and the reviewer of each review, with even loads."""
-    seats = rng.permutation(np.arange(papers * size) % reviewers).reshape(papers, size)
-    while len(twice := np.flatnonzero((np.diff(np.sort(seats), axis=1) == 0).any(axis=1))):
-        again = np.union1d(twice, rng.integers(papers, size=len(twice)))
-        seats[again] = rng.permutation(seats[again].ravel()).reshape(-1, size)
-    return np.repeat(np.arange(papers), size), seats.ravel()
-
-
 def simulate(
     papers: Ints,
     reviewers: Ints,

@@ -37,11 +37,10 @@ _SHORTEST_RUN = 3  # references that must stand together to count without a head
 
 @dataclass(frozen=True)
 class Reference:
-    """`authors` are as printed. `cut_short` says that they end in "et al."."""
+    """`authors` are as printed."""
 
     text: str
     authors: tuple[str, ...] = ()
-    cut_short: bool = False
 
 
 class _Start(NamedTuple):
@@ -122,8 +121,7 @@ class _Paper:
 
     def _entry(self, start: _Start, following: int) -> _Entry:
         lines = range(start.line, self._end(start, following))
-        names, cut_short = (start.byline.names, start.byline.cut_short) if start.byline else ((), False)
-        return _Entry(lines, Reference(self._text(lines), names, cut_short))
+        return _Entry(lines, Reference(self._text(lines), start.byline.names if start.byline else ()))
 
     def _labelled_starts(self, first: int, end: int, usual: Style) -> Iterator[_Start]:
         """Labels count while they keep their shape and count up, or stand before names if out of order."""

@@ -88,7 +88,7 @@ def read_input(paths: Sequence[Path]) -> Conference:
 
 
 def _with_answers_as(field: str, words: str, reviews: Sequence[Review]) -> Sequence[Review]:
-    """For plain files, whose reader takes the columns named score and confidence. Tracks' forms may differ."""
+    """For plain files, whose reader takes the columns named score and confidence."""
     if words == field or not reviews:
         return reviews
     picked = [[answer for title, answer in r.answers.items() if words in title.casefold()] for r in reviews]

@@ -11,7 +11,7 @@ from docx.opc.exceptions import OpcError
 from lxml import etree
 
 from chairside._errors import Fault, InputError
-from chairside._pdf import pdf_text
+from chairside._pdf import pdf_text, pdf_title
 from chairside.formats._files import _ZIP_ERRORS, InputFile
 from chairside.sources._bibtex import bibtex_works
 from chairside.sources._dblp import dblp_person, dblp_works
@@ -19,7 +19,7 @@ from chairside.sources._downloads import CHALLENGE_ADVICE, is_challenge
 from chairside.sources._entries import YEAR, entry_work
 from chairside.sources._feeds import FEED_TAGS, feed_works
 from chairside.sources._pages import Page
-from chairside.sources._papers import paper_work, pdf_title, reads_like_a_paper
+from chairside.sources._papers import paper_work, reads_like_a_paper
 from chairside.sources._tables import find_table, table_works
 from chairside.sources._works import Candidate, Work
 from chairside.sources._xml import parse_xml, tag_of
@@ -31,6 +31,7 @@ _MAX_UNPACKED_DOCX = 200 << 20
 _MAX_PROSE_LENGTH = 2_000_000
 _FEWEST_WORDS = 5
 _KINDS = "BibTeX, DBLP XML, CSV, PDF, docx, HTML or text"
+_MIXED_PAGE = "this is a DBLP disambiguation page, which mixes several people's papers"
 _BIBTEX = re.compile(r"^[ \t]*@[a-zA-Z]+\s*[{(]", re.M)
 _FIRST_TAG = re.compile(r"<(?:\w+:)?(\w+)")
 _XML_ROOTS = ("dblp", "dblpperson", *FEED_TAGS)
@@ -98,7 +99,7 @@ def _from_xml(file: InputFile, text: str) -> Document:
     except (etree.XMLSyntaxError, ValueError) as error:
         raise file.error(f"the XML is damaged ({error})") from error
     if person and person.mixed:
-        raise file.error("this is a DBLP disambiguation page, which mixes several people's papers")
+        raise file.error(_MIXED_PAGE)
     is_feed = tag_of(root) in FEED_TAGS
     works = [work for work in (feed_works if is_feed else dblp_works)(root, file.name) if work.title]
     return Document(file.name, works, person=person, text=" ".join(root.itertext()) if is_feed else "")
@@ -112,7 +113,7 @@ def _from_page(file: InputFile, markup: str) -> Document:
     if is_challenge(markup.encode()):
         raise file.error(f"blocked by {CHALLENGE_ADVICE}")
     if page.title.startswith("dblp:") and "is just a disambiguation page" in page.text:
-        raise file.error("this is a DBLP disambiguation page, which mixes several people's papers")
+        raise file.error(_MIXED_PAGE)
     _of_readable_length(file, page.text)
     if paper := page.described_paper(file.name):
         return Document(file.name, [paper])

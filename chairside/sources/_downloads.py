@@ -36,7 +36,6 @@ _GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
 
 @dataclass(frozen=True)
 class Reply:
-    address: str
     status: int
     headers: httpx2.Headers
     body: bytes
@@ -110,7 +109,7 @@ class Downloader:
                 "GET" if json is None else "POST", target, headers=headers, json=json, extensions=extensions
             ) as response,
         ):
-            return Reply(str(url), response.status_code, response.headers, self._body(response))
+            return Reply(response.status_code, response.headers, self._body(response))
 
     def _body(self, response: httpx2.Response) -> bytes:
         too_large = DownloadError(f"The file is larger than {self.access.max_bytes / (1 << 20):g} MB.")

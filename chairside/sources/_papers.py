@@ -1,14 +1,7 @@
 """One whole paper, from its text."""
 
-import math
 import re
-import unicodedata
-from itertools import groupby
 
-import pypdfium2
-from pypdfium2.raw import FS_MATRIX, FPDFText_GetFontSize, FPDFText_GetMatrix, FPDFText_GetUnicode
-
-from chairside._pdf import _pdfium_lock
 from chairside.sources._works import Work, new_work
 
 _ABSTRACT = re.compile(r"^[\d ]*(?:abstract|summary)\b[\s.:—–-]*", re.I | re.M)
@@ -37,22 +30,3 @@ def paper_work(text: str, source: str, title: str = "") -> Work:
         abstract=_AFTER_ABSTRACT.split(opening)[0],
         full_text=text,
     )
-
-
-def pdf_title(content: bytes) -> str:
-    """The first page's largest upright text of several words. A PDF's own title field is too often wrong."""
-    with _pdfium_lock, pypdfium2.PdfDocument(content) as document:
-        page = document[0].get_textpage()
-        letters, size, matrix = [], 0, FS_MATRIX()
-        for at in range(min(page.count_chars(), _ABSTRACT_WITHIN * 2)):
-            letter = chr(FPDFText_GetUnicode(page, at))
-            if letter.isalpha() and FPDFText_GetMatrix(page, at, matrix):
-                upright = math.isclose(matrix.b, 0, abs_tol=0.01)
-                size = round(FPDFText_GetFontSize(page, at) * abs(matrix.d)) if upright else 0
-            letters.append((size, "-" if letter == "\x02" else letter))
-    runs = [(size, "".join(c for _, c in run)) for size, run in groupby(letters, key=lambda pair: pair[0])]
-    phrases = [(size, text) for size, text in runs if re.search(r"\w\w\W*\s\W*\w\w", text)]
-    _, title = max(phrases, key=lambda phrase: phrase[0], default=(0, ""))
-    title = re.sub(r"(?m)^\d{1,3} |(\n[\d\W]*)+$|[\s*∗†]+$", "", title)  # line numbers and footnote marks
-    # With one size throughout, nothing stands out.
-    return unicodedata.normalize("NFKC", title) if len(runs) > 1 and len(title) <= 300 else ""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from chairside._conference import Reviewer
+from chairside._name_lists import word_set
 from chairside._names import NameMatch, fold, match_names
 from chairside.conflicts._affiliations import institutions_in
 from chairside.sources._works import Candidate, Work
@@ -11,10 +12,10 @@ from chairside.sources._works import Candidate, Work
 _LONGEST_FRONT = 3000
 _END_OF_FRONT = re.compile(r"^[\d. ]*(abstract|introduction|summary|competing interests)\b", re.I | re.M)
 _CUT_SHORT = ("others", "et al")
-_STAND_INS = """
+_STAND_INS = word_set("""
     account admin administrator anonymous chair chairs dummy external extra member pc placeholder reviewer
     reviewers spare subreviewer tba tbd test unassigned unknown user
-"""
+""")
 
 
 def best_match(name: str, candidate: Candidate) -> NameMatch:
@@ -64,6 +65,4 @@ def is_placeholder(reviewer: Reviewer) -> bool:
     """Whether this looks like an account that stands in for a person, such as "Reviewer 3" or "TBD"."""
     name = reviewer.name or (reviewer.emails[0].partition("@")[0] if reviewer.emails else "")
     words = set(re.findall(r"[a-z]{2,}", fold(name)))
-    return bool(words) and (
-        words <= set(_STAND_INS.split()) or bool(words & {"dummy", "placeholder", "reviewer"})
-    )
+    return bool(words) and (words <= _STAND_INS or bool(words & {"dummy", "placeholder", "reviewer"}))

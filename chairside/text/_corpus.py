@@ -52,19 +52,13 @@ class Vocabulary:
     def __init__(self, terms: Sequence[str], words: Sequence[str], holders: Ints, text_count: int) -> None:
         self.terms, self.words, self.holders, self.text_count = terms, words, holders, text_count
 
-    def vectors(self, texts: Iterable[str]) -> csr_array:
-        """TF-IDF vectors of further texts. An unknown term has no column, but counts towards the length."""
-        return self.weigh(_Columns(self.terms).count(texts))
-
     def weigh(self, counts: csr_array) -> csr_array:
         """Counts as TF-IDF vectors of length 1: log(1 + count) times the term's rarity."""
-        holders = np.pad(self.holders, (0, counts.shape[1] - len(self.terms)))
-        rarity = np.log((self.text_count + 1) / (np.maximum(holders, 1) + 0.5)).astype(np.float32)
+        rarity = np.log((self.text_count + 1) / (np.maximum(self.holders, 1) + 0.5)).astype(np.float32)
         vectors = counts.copy()
         vectors.data = np.log1p(vectors.data) * rarity[vectors.indices]
         lengths = np.sqrt(vectors.power(2).sum(axis=1))
         vectors.data /= np.repeat(np.where(lengths > 0, lengths, 1), np.diff(vectors.indptr))
-        vectors.resize(vectors.shape[0], len(self.terms))
         return vectors
 
     def heaviest(self, weights: Floats, count: int) -> list[tuple[str, float]]:

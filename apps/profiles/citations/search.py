@@ -15,7 +15,8 @@ from apps.profiles.models import Citation, ReferenceList
 from apps.profiles.selectors import publications_of
 from chairside._pdf import UnreadablePdf
 from chairside._progress import Progress, portion, silent
-from chairside.citations import Reference, match_citations, pdf_references
+from chairside.citations._find import match_citations, pdf_references
+from chairside.citations._references import Reference
 
 _READER_VERSION = b"1"  # raise this when the reader changes, and stored lists are read again
 _PAPERS_PER_TRANSACTION = 500
@@ -62,7 +63,7 @@ def _read_pdfs(conference: Conference, roster: Roster, on_progress: Progress) ->
                 paper_id=paper_id,
                 defaults={"fingerprint": fingerprint, "references": entries, "problem": problem},
             )
-        references[at] = [Reference(**each | {"authors": tuple(each["authors"])}) for each in row.references]
+        references[at] = [Reference(each["text"], tuple(each["authors"])) for each in row.references]
     return references
 
 

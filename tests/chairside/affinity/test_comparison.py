@@ -45,9 +45,11 @@ def expected_score(method, paper, profile, everything, encoder):
         )
         return 1 / (1 + math.exp(-gain))
     if method == Method.SUPERDOC:
-        ours, theirs = vocabulary.vectors([paper.text, " ".join(one.text for one in profile)]).toarray()
+        ours, theirs = Corpus(
+            [paper.text, " ".join(one.text for one in profile)], vocabulary
+        ).vectors.toarray()
         return ours @ theirs
-    by_terms = vocabulary.vectors([one.text for one in [paper, *profile]]).toarray()
+    by_terms = Corpus([one.text for one in [paper, *profile]], vocabulary).vectors.toarray()
     by_meaning = encoder.encode([one.summary for one in [paper, *profile]])
     share = {Method.TFIDF: 0, Method.HYBRID: 0.5, Method.EMBEDDING: 1}[method]
     similarities = (1 - share) * by_terms[1:] @ by_terms[0] + share * by_meaning[1:] @ by_meaning[0]

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.calibration import random_panels
 from chairside import Conference, InputError, Paper, Review, Reviewer
 from chairside.calibration import Options, calibrate, rank
-from chairside.calibration._simulation import random_panels, simulate
+from chairside.calibration._simulation import simulate
 from tests import gibbs
 
 both_models = pytest.mark.parametrize("model", ["offset", "thresholds"])

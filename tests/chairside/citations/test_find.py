@@ -2,7 +2,9 @@ import pytest
 
 from benchmarks.citations import decoys, published_papers
 from chairside import Author, Conference, Paper, Publication, Reviewer
-from chairside.citations import find_citations, match_citations, read_references
+from chairside.citations import find_citations
+from chairside.citations._find import match_citations
+from chairside.citations._references import read_references
 from chairside.matching import Options, assign
 
 TITLE = "Sorting socks by colour: a survey"

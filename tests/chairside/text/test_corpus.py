@@ -45,7 +45,8 @@ def by_hand(text):
 def test_cosines_follow_the_formula(text):
     corpus = Corpus(TEXTS)
     expected = [sum(by_hand(other).get(term, 0) * w for term, w in by_hand(text).items()) for other in TEXTS]
-    cosines = (corpus.vocabulary.vectors([text]) @ corpus.vectors.T).toarray()[0]
+    further = Corpus([text], corpus.vocabulary).vectors[:, : corpus.vectors.shape[1]]
+    cosines = (further @ corpus.vectors.T).toarray()[0]
     np.testing.assert_allclose(cosines, expected, atol=1e-6)
 
 
