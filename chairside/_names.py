@@ -14,11 +14,25 @@ from chairside._name_lists import COMMON_FAMILY_NAMES, FORMAL_NAMES, HONORIFICS,
 
 _MOST_WORDS = 8
 _PLAIN = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")
-_ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>|['`]")
+_ASIDE = re.compile(r"\([^()]*\)|<[^<>]*>|['`]|\bPh\.D\b|\bDr\.?-Ing\b")
 _WORD = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)*")
 _HYPHENATED_INITIAL = re.compile(r"\b([A-Z])\.?-(?=[A-Za-z]\b)")
+_SHORT_IN_CAPITALS = re.compile(r"\b(?=[A-Z]*[AEIOUY])[A-Z]{2,3}\b")
 _IDEOGRAPH = re.compile(r"([\u4e00-\u9fff\uac00-\ud7af])")
-_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "Ö": "Oe", "Ü": "Ue"})
+_SPELLED_OUT = str.maketrans(
+    {
+        "ä": "ae",
+        "ö": "oe",
+        "ü": "ue",
+        "ø": "oe",
+        "å": "aa",
+        "Ä": "Ae",
+        "Ö": "Oe",
+        "Ü": "Ue",
+        "Ø": "Oe",
+        "Å": "Aa",
+    }
+)
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -93,15 +107,18 @@ def _ascii(text: str) -> str:
 
 @lru_cache(maxsize=1 << 17)
 def _readings(name: str) -> tuple[_Reading, ...]:
-    if name.isascii():
-        return tuple(_divisions(_in_natural_order(name)))
-    name = unicodedata.normalize("NFC", name)
-    spellings = dict.fromkeys([name, name.translate(_SPELLED_OUT)])  # Müller is both Muller and Mueller
-    return tuple(r for spelling in spellings for r in _divisions(_in_natural_order(_ascii(spelling))))
+    spellings = [name]
+    if not name.isascii():
+        name = unicodedata.normalize("NFC", name)
+        spellings = [_ascii(name), _ascii(name.translate(_SPELLED_OUT))]  # Müller is both Muller and Mueller
+    orders = [_in_natural_order(spelling) for spelling in spellings]
+    if "," not in name and _SHORT_IN_CAPITALS.search(spellings[0]):  # "Ian FOX" looks like "Okafor AN"
+        orders += [_in_natural_order(spelling, has_initials=False) for spelling in spellings]
+    return tuple(dict.fromkeys(reading for words in orders for reading in _divisions(words)))
 
 
-def _in_natural_order(name: str) -> list[str]:
-    """The words of a name in lower case, given names first."""
+def _in_natural_order(name: str, *, has_initials: bool = True) -> list[str]:
+    """The words of a name in lower case, given names first. With `has_initials`, "AN" is two."""
     if _PLAIN.fullmatch(name) and HONORIFICS.isdisjoint(words := name.lower().split()):
         return words
     text = _HYPHENATED_INITIAL.sub(r"\1 ", _ASIDE.sub("", name))
@@ -113,7 +130,9 @@ def _in_natural_order(name: str) -> list[str]:
     if len(parts) > 1:
         words = [*_spread(parts[1], has_lower_case), *parts[0]]
     else:
-        words = _family_name_last(_spread(parts[0], has_lower_case), has_lower_case)
+        words = _family_name_last(
+            _spread(parts[0], has_lower_case) if has_initials else parts[0], has_lower_case
+        )
     return [word.lower() for word in words]
 
 

@@ -23,7 +23,8 @@ def bibtex_works(text: str, source: str) -> tuple[list[Work], list[Fault]]:
         repeats = isinstance(block, DuplicateBlockKeyBlock | DuplicateFieldKeyBlock)
         entry = block.ignore_error_block if repeats else block  # type: ignore[attr-defined]
         if isinstance(entry, Entry) and entry.entry_type != "proceedings":
-            work = _work({field.key.lower(): str(field.value) for field in entry.fields}, source)
+            fields = {field.key.lower(): str(field.value).strip() for field in entry.fields}
+            work = _work(_without_delimiters(fields) if repeats else fields, source)
             if work.title:
                 works.append(work)
             else:
@@ -33,9 +34,13 @@ def bibtex_works(text: str, source: str) -> tuple[list[Work], list[Fault]]:
     return works, faults
 
 
+def _without_delimiters(fields: dict[str, str]) -> dict[str, str]:
+    """The parser leaves an entry with a repeated key or field as it was written."""
+    return {key: value[1:-1] if value.startswith(("{", '"')) else value for key, value in fields.items()}
+
+
 def _work(fields: dict[str, str], source: str) -> Work:
-    fields = {key: value.strip().strip('"') for key, value in fields.items()}
-    authors = re.sub(r"^\{([^{}]*)\}$", r"\1", " ".join(fields.get("author", "").split()))
+    authors = " ".join(fields.get("author", "").split())
     links = [fields.get(key, "") for key in ("doi", "url", "journal", "note")]
     return new_work(
         source,

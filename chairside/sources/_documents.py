@@ -33,6 +33,7 @@ _FEWEST_WORDS = 5
 _KINDS = "BibTeX, DBLP XML, CSV, PDF, docx, HTML or text"
 _MIXED_PAGE = "this is a DBLP disambiguation page, which mixes several people's papers"
 _BIBTEX = re.compile(r"^[ \t]*@[a-zA-Z]+\s*[{(]", re.M)
+_OTHER_EXPORT = re.compile(r'\s*(TY +- |%0 |PMID- |(\[\s*)?\{\s*")')  # RIS, EndNote, PubMed, JSON
 _FIRST_TAG = re.compile(r"<(?:\w+:)?(\w+)")
 _XML_ROOTS = ("dblp", "dblpperson", *FEED_TAGS)
 _HTML = re.compile(r"<(!doctype html|html|body|head|ul|ol|div|p|table|h[1-3])[\s>]", re.I)
@@ -75,6 +76,8 @@ def _read(file: InputFile, content: bytes) -> Document:
     text = unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", file.read_text()))
     if re.search(r"[\x00-\x08]", text[:2000]) or text.startswith("{\\rtf"):
         raise file.error(f"this is not {_KINDS}")
+    if _OTHER_EXPORT.match(text):
+        raise file.error("this kind of export is not read; export BibTeX or CSV instead")
     if text.lstrip().startswith("<") and (root := _FIRST_TAG.search(text)) and root[1] in _XML_ROOTS:
         return _from_xml(file, text)
     if file.suffix in (".html", ".htm") or (text.lstrip().startswith("<") and _HTML.search(text[:5000])):

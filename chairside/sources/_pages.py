@@ -12,7 +12,12 @@ from chairside.sources._dblp import without_number
 from chairside.sources._entries import LONGEST_ENTRY, YEAR, entry_work
 from chairside.sources._works import Work, new_work
 
-_FURNITURE = "//script|//style|//nav|//footer|//form|//noscript|//template|//pre[contains(., '@')]"
+# Forms lose only their controls, since some sites wrap the whole page in one.
+_FURNITURE = (
+    "//script|//style|//nav|//footer|//noscript|//template|//pre[contains(., '@')]"
+    "|//form//*[self::select or self::button or self::label or self::textarea]"
+)
+_BLANKS = re.compile(r"[\s\x00-\x1f\ufffe\uffff]+")  # lxml parses control characters, but refuses to set them
 _LINES = ("br", "div", "p", "li", "td", "tr", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6", "article")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _ITEMS = ("li", "tr", "article", "dd")
@@ -24,13 +29,13 @@ class Page:
     def __init__(self, markup: str) -> None:
         self._root = lxml.html.document_fromstring(re.sub(r"^\s*<\?xml[^>]*>", "", markup))
         self.title = " ".join(self._root.findtext(".//title", "").split())
+        for element in self._root.iter():
+            edge = "\n" if element.tag in _LINES else ""
+            element.tail = edge + _BLANKS.sub(" ", element.tail or "")
+            if isinstance(element.tag, str):  # not a comment
+                element.text = edge + _BLANKS.sub(" ", element.text or "")
         for element in self._root.xpath(_FURNITURE):
             element.drop_tree()
-        for element in self._root.iter("*"):
-            element.text = re.sub(r"\s+", " ", element.text or "")
-            element.tail = re.sub(r"\s+", " ", element.tail or "")
-            if element.tag in _LINES:
-                element.text, element.tail = f"\n{element.text}", f"\n{element.tail}"
         self.text = _text(self._root)
 
     def described_paper(self, source: str) -> Work | None:

@@ -73,7 +73,7 @@ def new_work(
 ) -> Work:
     """A work from raw values. `links` is any text that may hold its DOI or arXiv id."""
     linked = unquote(" ".join(filter(None, links)))
-    dois = [doi.lower().rstrip(".,;") for doi in _DOI.findall(linked)]
+    dois = [_without_punctuation(doi.lower()) for doi in _DOI.findall(linked)]
     arxiv = _ARXIV.search(linked)
     dated = re.search(r"(?<!\d)(1[6-9]|20)\d\d(?!\d)", str(year))
     return Work(
@@ -88,6 +88,17 @@ def new_work(
         full_text=_UNSTORABLE.sub("", full_text[:_MAX_FULL_TEXT]),
         sources=(source,),
     )
+
+
+def _without_punctuation(doi: str) -> str:
+    """That of the text around it. A DOI may itself hold brackets, but closes only those that it opened."""
+    doi = doi.rstrip(".,;")
+    if any(
+        doi.endswith(end) and doi.count(end) > doi.count(start)
+        for start, end in zip("([<", ")]>", strict=True)
+    ):
+        return _without_punctuation(doi[:-1])
+    return doi
 
 
 def tidy(text: str | None) -> str:

@@ -136,6 +136,34 @@ def test_a_saved_dblp_page(reference_data):
     assert all(work.year and names_author(work, "Tianwei Zhang") for work in works)
 
 
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<body><form><select><option>Ada Okafor. Only those of the year. 2020</select>{}</form>",
+        "<body>&#1;<!-- x -->\x0e<script></script>\x1b{}",
+    ],
+    ids=["inside a form", "with control characters"],
+)
+def test_a_list_is_found_in_an_untidy_page(page):
+    listed = f"<ul><li>Ada Okafor, Bo Lund. {FLOWS}. In Proc. Flows, 2021.</ul>"
+    assert [work.title for work in read("a.html", page.format(listed)).works] == [FLOWS]
+
+
+@pytest.mark.parametrize("doi", ["10.1000/abc", "10.1000/a(1)b", "10.1000/a(12)"])
+@pytest.mark.parametrize("printed", ["doi:{}.", "(doi:{}).", "[https://doi.org/{}]", "<https://doi.org/{}>"])
+def test_a_doi_leaves_out_the_punctuation_around_it(doi, printed):
+    entry = f"Ada Okafor, Bo Lund. {FLOWS}. In Proc. Flows, 2021 {printed.format(doi)}"
+    assert read("a.txt", entry).works[0].doi == doi
+
+
+def test_quotes_and_braces_in_bibtex_mean_the_same_under_a_repeated_key():
+    entry = r"""@article{a, title={Rethinking "Flows"}, author={M{\"u}ller, Bo and {Fish and Chips Team}}}"""
+    works = read("a.bib", f"{entry}\n{entry}").works
+    assert [(work.title, work.authors) for work in works] == [
+        ('Rethinking "Flows"', ("Bo Müller", "Fish and Chips Team"))
+    ] * 2
+
+
 def test_latex_is_decoded_and_a_bad_entry_loses_only_itself():
     document = read(
         "a.bib",
@@ -164,10 +192,13 @@ def test_latex_is_decoded_and_a_bad_entry_loses_only_itself():
         ("a.txt", "word " * 500_000, "more than 2,000,000 characters"),
         ("a.pdf", make_pdf("", scanned=True), "scan"),
         ("a.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not"),
+        ("a.ris", f"TY  - JOUR\nAU  - Okafor, Ada\nTI  - {FLOWS}\nER  - ", "export BibTeX"),
+        ("a.enw", f"%0 Journal Article\n%T {FLOWS}\n%A Okafor, Ada", "export BibTeX"),
+        ("a.json", f'[\n {{"title": "{FLOWS}", "year": 2021}}]', "export BibTeX"),
         ("a.html", CHALLENGE.body, "blocked"),
         ("a.bib", b" " * (26 << 20), "larger than 25 MB"),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_bad_files_are_named_with_the_cause(name, content, cause):
     with pytest.raises(InputError, match=f"^{name}.*{cause}"):
