@@ -25,7 +25,7 @@ def result_of(reply: requests.Response) -> Any:
     return job["result"] if job["state"] == "done" else sys.exit(job["message"])
 
 
-files = [("files", (path.name, path.read_bytes())) for path in folder.iterdir()]
+files = [("files", (path.name, path.read_bytes())) for path in folder.rglob("*") if path.is_file()]
 result_of(session.post(f"{base}/imports/", files=files))
 result_of(session.post(f"{base}/conflicts/detect/"))
 run = result_of(session.post(f"{base}/runs/", json={"options": {"reviews": 2}}))
