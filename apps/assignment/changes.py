@@ -36,6 +36,17 @@ def states_in(draft: Draft, paper_ids: Iterable[int]) -> dict[PairId, State]:
     return {(paper, reviewer): State(state) for paper, reviewer, state in rows if paper in wanted}
 
 
+def wound_back(draft: Draft, version: int) -> dict[PairId, State]:
+    """The states at `version` of the pairs that have changed since, hidden papers included."""
+    later = PairChange.objects.filter(change__draft=draft, change__version__gt=version)
+    rows = later.order_by("-change__version").values_list("paper", "reviewer", "before")
+    return {(paper, reviewer): State(before) for paper, reviewer, before in rows}
+
+
+def visible_among(access: Access, paper_ids: set[int]) -> set[int]:
+    return paper_ids & set(among(access.papers(), "pk", paper_ids).values_list("pk", flat=True))
+
+
 def lock(draft: Draft) -> None:
     """Hold the draft until the transaction ends, and bring it up to date."""
     draft.refresh_from_db(
@@ -58,7 +69,7 @@ def apply_change(
         raise Refused("A published version is frozen. Edit the draft that it came from, and publish again.")
     lock(draft)
     paper_ids = {paper for paper, _ in states}
-    if not paper_ids <= set(among(access.papers(), "pk", paper_ids).values_list("pk", flat=True)):
+    if visible_among(access, paper_ids) != paper_ids:
         raise Refused("This touches a paper that is withdrawn or that you may not see.")
     refuse_if_stale(draft, paper_ids, seen_version)
     current = states_in(draft, paper_ids)

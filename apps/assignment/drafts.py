@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db import transaction
 
-from apps.assignment.changes import PairId, States, conflicted, lock, record
-from apps.assignment.models import Draft, PairChange, State
+from apps.assignment.changes import PairId, States, conflicted, lock, record, wound_back
+from apps.assignment.models import Draft, State
 from apps.conferences.access import Access
 
 
@@ -44,11 +44,6 @@ def fork(access: Access, parent: Draft, name: str, *, version: int | None = None
 
 
 def states_at(draft: Draft, version: int) -> dict[PairId, State]:
-    """Every pair of the draft as it was, found by winding the log back. Hidden papers are included."""
-    states = {(p, r): state for p, r, state in draft.pairs.values_list("paper", "reviewer", "state")}
-    later = PairChange.objects.filter(change__draft=draft, change__version__gt=version)
-    for paper, reviewer, before in later.order_by("-change__version").values_list(
-        "paper", "reviewer", "before"
-    ):
-        states[paper, reviewer] = before
-    return {pair: State(state) for pair, state in states.items() if state}
+    """Every pair of the draft as it was, hidden papers included."""
+    now = {(p, r): State(state) for p, r, state in draft.pairs.values_list("paper", "reviewer", "state")}
+    return {pair: state for pair, state in (now | wound_back(draft, version)).items() if state}

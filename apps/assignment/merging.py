@@ -1,6 +1,7 @@
 """The three-way merge of one draft's changes into another, paper by paper.
 
-The base is the source's first version or, for a paper that was merged before, the version merged then.
+The base is the source's first version or, if the target is its fork, the version that was forked. For a paper
+that was merged before, in either direction, it is the version merged then.
 """
 
 from collections import defaultdict
@@ -10,11 +11,20 @@ from enum import StrEnum
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Q
 
 from apps.assignment.board import Board, board_of
-from apps.assignment.changes import PairId, States, apply_change, conflicted, lock, states_in
-from apps.assignment.models import Change, Draft, MergedPaper, PairChange, State
+from apps.assignment.changes import (
+    PairId,
+    States,
+    apply_change,
+    conflicted,
+    lock,
+    states_in,
+    visible_among,
+    wound_back,
+)
+from apps.assignment.models import Change, Draft, MergedPaper, State
 from apps.conferences.access import Access, Refused
 from apps.conferences.bulk import insert_rows
 
@@ -132,24 +142,21 @@ def merge(
 
 def _incoming(access: Access, source: Draft, target: Draft) -> dict[int, PaperMerge]:
     """The visible papers that the source has changed since the base."""
-    earlier = MergedPaper.objects.filter(source=source, target=target, change__undone_by=None)
-    merged_at = dict(earlier.values_list("paper").annotate(Max("version")))
-    log = PairChange.objects.filter(change__draft=source, change__version__gt=1, paper__in=access.papers())
-    rows = log.order_by("-change__version").values_list("paper", "reviewer", "before", "change__version")
-    at_base = {
-        (paper, reviewer): State(before)
-        for paper, reviewer, before, version in rows
-        if version > merged_at.get(paper, 0)
-    }
-    touched = {paper for paper, _ in at_base}
-    current = states_in(source, touched)
-    base, ours, theirs = (
-        _panels(states) for states in (current | at_base, states_in(target, touched), current)
+    earlier = MergedPaper.objects.filter(
+        Q(source=source, target=target) | Q(source=target, target=source), change__undone_by=None
     )
+    rows = earlier.order_by("pk").values_list("paper", "source", "version")
+    last_merged = {paper: (source if pk == source.pk else target, version) for paper, pk, version in rows}
+    start = source, target.base_version if target.parent_id == source.pk and target.base_version else 1
+    ways_back = {side: wound_back(*side) for side in {start, *last_merged.values()}}
+    touched = visible_among(access, {paper for paper, _ in ways_back[start]} | last_merged.keys())
+    now = {draft: states_in(draft, touched) for draft in (source, target)}
+    past = {side: _panels(now[side[0]] | way_back) for side, way_back in ways_back.items()}
+    ours, theirs = _panels(now[target]), _panels(now[source])
     return {
-        paper: PaperMerge(base[paper], ours[paper], theirs[paper])
+        paper: PaperMerge(base, ours[paper], theirs[paper])
         for paper in sorted(touched)
-        if theirs[paper] != base[paper]
+        if (base := past[last_merged.get(paper, start)][paper]) != theirs[paper]
     }
 
 

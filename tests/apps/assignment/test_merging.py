@@ -73,6 +73,27 @@ def test_a_second_merge_brings_only_what_is_new_unless_the_first_was_undone(chai
     assert having(draft) == OPTIMUM - {("4", "di")}
 
 
+def test_a_fork_takes_from_its_parent_only_what_came_after_it(chair, draft):
+    edit(chair, draft, "add", 1, "eve")
+    part = fork(chair.access, draft, "Part")
+    edit(chair, part, "remove", 1, "eve")
+    edit(chair, draft, "remove", 4, "di")
+    assert merge(chair, part, draft) == 200
+    assert having(part) == OPTIMUM - {("4", "di")}
+
+
+@pytest.mark.parametrize("from_the_fork", [True, False])
+def test_a_merged_edit_does_not_come_back_to_undo_a_later_one(chair, draft, part, from_the_fork):
+    first, second = (part, draft) if from_the_fork else (draft, part)
+    edit(chair, first, "add", 1, "eve")
+    assert merge(chair, second, first) == 200
+    edit(chair, first, "remove", 1, "eve")
+    assert merge(chair, first, second) == 200
+    assert having(first) == OPTIMUM
+    assert merge(chair, second, first) == 200
+    assert having(second) == OPTIMUM
+
+
 def test_a_merge_never_brings_a_conflict_or_overwrites_an_unseen_edit(chair, draft, part):
     edit(chair, part, "add", 3, "eve")
     edit(chair, part, "remove", 2, "bo")
