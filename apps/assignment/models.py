@@ -102,6 +102,7 @@ class Checked(ConferenceRow):
     finding = models.CharField(max_length=30)
     subject = models.CharField(max_length=255, help_text="The key of the paper or the reviewer.")
     fingerprint = models.BigIntegerField()
+    by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
 
 
 class Approval(ConferenceRow):

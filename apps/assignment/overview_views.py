@@ -46,7 +46,7 @@ def overview(request: HttpRequest, access: Access, draft_id: int) -> HttpRespons
 def queue(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
     draft = draft_or_404(access, draft_id)
     board = board_of(access, draft)
-    spots = weak_spots(board, draft)
+    spots = weak_spots(access, draft)
     name = request.GET.get("show", "")
     if name not in spots:
         name = next((each for each in spots if spots[each].open.any()), next(iter(spots)))
@@ -98,7 +98,7 @@ def check(request: HttpRequest, access: Access, draft_id: int, name: str) -> Htt
         if request.POST.get("version") != str(draft.version):
             raise Refused("The draft has changed since you looked. Check it again.")
         ids = whole_numbers(request.POST.getlist("subject"))
-        set_checked(access, draft, board_of(access, draft), name, ids, checked="reopen" not in request.POST)
+        set_checked(access, draft, name, ids, checked="reopen" not in request.POST)
     except Refused as refusal:
         messages.error(request, str(refusal))
     return back(request, draft)

@@ -15,6 +15,7 @@ from apps.assignment.comparison import Comparison
 from apps.assignment.models import Draft
 from apps.assignment.notes import notes_of
 from apps.assignment.publishing import published
+from apps.assignment.queue import checks_of
 from apps.assignment.selectors import changes_of, own_last_change, runs_of
 from apps.conferences.access import Access
 from apps.conferences.cache import RecentValues
@@ -53,7 +54,10 @@ def _pairs_moved_since(access: Access, release: Draft, draft: Draft) -> int:
 def change_stamp(access: Access, draft: Draft) -> str:
     """Differs after anything that the user's pages of this draft would show."""
     version = changes_of(access, draft).values_list("version", flat=True).first()
-    extras = [rows.aggregate(count=Count("pk"), last=Max("pk")) for rows in (notes_of(access), draft.checks)]
+    extras = [
+        rows.aggregate(count=Count("pk"), last=Max("pk"))
+        for rows in (notes_of(access), checks_of(access, draft))
+    ]
     return hashlib.sha256(repr([version, extras]).encode()).hexdigest()[:16]
 
 

@@ -3,7 +3,6 @@
 from django.db import transaction
 from django.utils import timezone
 
-from apps.assignment.board import board_of
 from apps.assignment.changes import lock
 from apps.assignment.drafts import fork
 from apps.assignment.models import Approval, Draft
@@ -18,7 +17,7 @@ def published() -> Draft | None:
 
 def obstacles(access: Access, draft: Draft) -> list[tuple[str, str]]:
     """What this user can see that blocks publishing, each with its name in the work queue."""
-    spots = weak_spots(board_of(access, draft), draft)
+    spots = weak_spots(access, draft)
     problems = [("conflict", "paper", "with a conflict"), ("overloaded", "reviewer", "overloaded")]
     return [
         (f"{counted(count, noun)} {text}", name)

@@ -4,7 +4,7 @@ from html import unescape
 import pytest
 
 from apps.assignment.drafts import states_at
-from apps.assignment.models import Draft, State
+from apps.assignment.models import Draft, Note, State
 from apps.conferences.services import declare_conflict
 from tests.drafts import OPTIMUM, edit, having
 from tests.web import paper, person
@@ -65,6 +65,22 @@ def test_a_checked_item_comes_back_when_its_pairs_change(chair, draft):
     assert "overloaded" not in open_items(chair, draft)
     edit(chair, draft, "add", 3, "ada")
     assert open_items(chair, draft)["overloaded"] == 1
+
+
+@pytest.mark.parametrize("name", ["ada", "eve"])
+def test_a_co_chairs_check_does_not_tell_who_has_a_hidden_paper(chair, draft, name):
+    blind = chair.invite("cy@example.org")
+    for step in [("add", 3, "ada"), ("replace", 2, "bo", name)]:
+        edit(chair, draft, *step)
+    stamp = blind.get("assignment:stamp", draft.pk).text
+    chair.post("assignment:check", draft.pk, "overloaded", subject=person("ada").pk, version=3)
+    assert "overloaded" not in open_items(chair, draft)
+    assert (open_items(blind, draft)["overloaded"], blind.get("assignment:stamp", draft.pk).text) == (
+        1,
+        stamp,
+    )
+    blind.post("assignment:check", draft.pk, "overloaded", subject=person("ada").pk, version=3)
+    assert "overloaded" not in open_items(blind, draft) | open_items(chair, draft)
 
 
 def test_each_bar_links_to_as_many_rows_as_it_counts(chair, draft):
@@ -132,3 +148,8 @@ def test_an_overload_through_a_hidden_paper_shows_only_to_others_and_blocks_publ
     assert publish(chair, draft).status_code == 409
     edit(chair, draft, "replace", 2, "bo", "eve")
     assert publish(chair, draft).json()["published"]
+
+
+def test_a_note_that_fits_the_box_is_saved(chair, draft):
+    chair.post("assignment:add_note", draft.pk, paper(1).pk, text="\r\n".join(["1234"] * 1000))
+    assert len(Note.objects.get().text) == 4999
