@@ -7,12 +7,16 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter, timeStamp } = event;
   const repeated = submitter && submitter === lastSubmission.submitter
     && timeStamp - lastSubmission.timeStamp < DOUBLE_CLICK_MILLISECONDS;
-  lastSubmission = { submitter, timeStamp };
   if (repeated || (form.dataset.confirm && !window.confirm(form.dataset.confirm))) {
     event.preventDefault();
     event.stopPropagation();
   }
 }, true);
+
+// This runs last, so a submission that was declined or held back does not count.
+window.addEventListener("submit", ({ submitter, defaultPrevented }) => {
+  if (!defaultPrevented) lastSubmission = { submitter, timeStamp: performance.now() };
+});
 
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submits]")) event.target.form.requestSubmit();

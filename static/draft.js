@@ -16,8 +16,11 @@ async function poll() {
   if (!live || document.hidden) return;
   const reply = await fetch(live.dataset.url);
   if (!reply.ok || reply.redirected || await reply.text() === live.dataset.stamp || !live.isConnected) return;
-  if (isBusy()) live.hidden = false;
-  else await htmx.ajax("GET", location.href, { target: "#main", select: "#main", swap: "outerHTML" });
+  // Not through htmx.ajax, which would drop a click, and overwrite what is typed, while the page is on its way.
+  const page = isBusy() ? null : await fetch(location.href);
+  const html = page?.ok && !page.redirected && await page.text();
+  if (!html || isBusy()) live.hidden = false;
+  else if (live.isConnected) htmx.swap("#main", html, { swapStyle: "outerHTML" }, { select: "#main" });
 }
 
 async function pollForever() {
@@ -35,4 +38,21 @@ document.addEventListener("change", (event) => {
 document.addEventListener("htmx:afterSwap", (event) => {
   const address = event.detail.xhr?.responseURL;
   if (address && event.detail.target.id === "main") history.replaceState(null, "", address);
+});
+
+// A half-written note outlasts the other edits on its page.
+let unsentNote = null;
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const form = document.getElementById("note");
+  const isUnsent = form?.elements.text.value && detail.requestConfig.elt !== form;
+  unsentNote = isUnsent ? { text: form.elements.text.value, reviewer: form.elements.reviewer.value } : null;
+});
+document.addEventListener("htmx:afterSwap", () => {
+  const form = document.getElementById("note");
+  if (form && unsentNote) {
+    form.elements.text.value = unsentNote.text;
+    form.elements.reviewer.value = unsentNote.reviewer;
+    form.closest("details").open = true;
+  }
+  unsentNote = null;
 });

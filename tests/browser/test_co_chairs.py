@@ -56,9 +56,38 @@ def test_two_chairs_edit_one_draft(demo_server, open_page):
     second.locator("#panel").get_by_role("button", name="Remove").first.click()
     expect(second.get_by_role("alert")).to_contain_text(f"first: {newcomer} was unpinned")
     expect(second.locator("#panel tbody tr")).to_have_count(3)
+    expect(second.get_by_label("Note", exact=True)).to_have_value("Half a thought")
+    second.get_by_role("button", name="Save the note").click()
+    expect(first.get_by_text("Half a thought")).to_be_visible()
+    expect(second.get_by_label("Note", exact=True)).to_have_value("")
 
     second.keyboard.press("j")
     expect(second.get_by_role("heading", name=re.compile("^Paper 6"))).to_be_visible()
+
+
+def test_a_click_counts_while_a_refresh_is_on_its_way(demo_server, open_page):
+    page, other, held = open_page(demo_server.link), open_page(demo_server.link), []
+    _, draft = open_fork(page, "Busy")
+    page.goto(f"{draft}papers/8/"), other.goto(f"{draft}papers/9/")
+    page.route(page.url, lambda route: held.append(route), times=1)
+    with page.expect_request(page.url):
+        other.locator("#panel").get_by_role("button", name="Pin").first.click()
+    page.locator("#panel").get_by_role("button", name="Started").first.click()
+    expect(page.get_by_role("button", name="Not started")).to_be_visible()
+    held[0].continue_()
+
+
+def test_a_double_click_submits_once_and_a_declined_one_does_not_count(demo_server, open_page):
+    page = open_page(demo_server.link)
+    sent = page.evaluate("""() => {
+        const form = document.querySelector("main form"), answers = [false, true, true], sent = [];
+        Object.assign(form, {method: "dialog", noValidate: true}).dataset.confirm = "Sure?";
+        window.confirm = () => answers.shift();
+        window.addEventListener("submit", (event) => sent.push(3 - answers.length));
+        for (const click of [1, 2, 3]) form.querySelector("button").click();
+        return sent;
+    }""")
+    assert sent == [2]
 
 
 def test_a_merge_with_a_disagreement(demo_server, open_page):
