@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from django.http import HttpResponse
@@ -8,7 +9,7 @@ from rest_framework.response import Response
 
 import chairside
 from apps.bidding import suggestions
-from apps.bidding.forms import chosen_formula, time_zones
+from apps.bidding.forms import DEADLINE_YEARS, chosen_formula, time_zones
 from apps.bidding.models import Origin, Round
 from apps.bidding.preview import current_data
 from apps.bidding.refreshing import start_refresh
@@ -26,6 +27,11 @@ class RoundSerializer(serializers.ModelSerializer[Round]):
         model = Round
         fields = ["is_open", "deadline", "time_zone", "link_days", "counting", "only_for_silent", "formula"]
         read_only_fields = ["formula"]
+
+    def validate_deadline(self, deadline: datetime | None) -> datetime | None:
+        if deadline and deadline.year not in DEADLINE_YEARS:
+            raise serializers.ValidationError("Check the year.")
+        return deadline
 
     def validate_time_zone(self, zone: str) -> str:
         if zone not in dict(time_zones()):
@@ -62,7 +68,7 @@ class Bidding(ConferenceApi):
         return Response(RoundSerializer(round_of(self.access.conference)).data)
 
     def patch(self, request: Request) -> Response:
-        change_round(self.access, **self.validated(RoundSerializer))
+        change_round(self.access, **self.validated(RoundSerializer, partial=True))
         return self.get(request)
 
 

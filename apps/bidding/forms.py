@@ -15,6 +15,7 @@ from apps.bidding.progress import REVIEWER_GROUPS
 from chairside.bidding import SIGKDD, Formula, formula_from_data
 from chairside.bidding._formula import parse_thresholds
 
+DEADLINE_YEARS = range(2000, 3000)
 INVITATION = {
     "subject": "{conference}: please check your bids",
     "body": "Dear {name},\n\nBidding for {conference} is open. Please tell us which papers you would like to "
@@ -64,7 +65,7 @@ class RoundForm(forms.Form):
 
     def clean(self) -> None:
         if self.cleaned_data.get("deadline") and "time_zone" in self.cleaned_data:
-            if not 2000 <= self.cleaned_data["deadline"].year < 3000:
+            if self.cleaned_data["deadline"].year not in DEADLINE_YEARS:
                 raise forms.ValidationError({"deadline": "Check the year."})
             with timezone.override(self.cleaned_data["time_zone"]):
                 self.cleaned_data["deadline"] = from_current_timezone(self.cleaned_data["deadline"])

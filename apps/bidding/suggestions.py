@@ -23,7 +23,7 @@ from chairside._arrays import Floats, Ints
 from chairside.bidding import Formula
 from chairside.bidding._initial import MOST_BIDS, bids_by_formula, sampled
 
-OUT_OF_DATE = "out of date"
+_OUT_OF_DATE = "out of date"
 
 
 def formula_of(round_: Round) -> Formula | None:
@@ -51,8 +51,7 @@ def initialise(access: Access, formula: Formula) -> None:
     with transaction.atomic():
         touch(conference)
         if round_of(conference).signal != signal:
-            OwnSimilarity.objects.all().delete()
-            Bidder.objects.exclude(profile_mark="").update(profile_mark=OUT_OF_DATE)
+            _forget_own_similarities()
         values = {"formula": formula.as_dict(), "signal": signal, "initialised_at": timezone.now()}
         Round.objects.update_or_create(conference=conference, defaults=values)
 
@@ -62,7 +61,12 @@ def withdraw(access: Access) -> None:
     access.require_chair()
     touch(access.conference)
     Round.objects.update(formula=None, signal=None, initialised_at=None)
+    _forget_own_similarities()
+
+
+def _forget_own_similarities() -> None:
     OwnSimilarity.objects.all().delete()
+    Bidder.objects.exclude(profile_mark="").update(profile_mark=_OUT_OF_DATE)
 
 
 @dataclass

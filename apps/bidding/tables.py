@@ -4,17 +4,11 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from rest_framework.renderers import JSONRenderer
-from rest_framework.serializers import BaseSerializer
 
 from apps.conferences.api_base import ConferenceApi
+from apps.conferences.downloads import csv_file
 from chairside.formats._csv import write_csv
-
-
-def csv_file(content: bytes, name: str) -> HttpResponse:
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(content, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
 
 
 class _Csv(JSONRenderer):
@@ -27,11 +21,6 @@ class TableApi(ConferenceApi):
     """The fields of `serializer_class` are the columns."""
 
     renderer_classes = [JSONRenderer, _Csv]
-
-    def asked(self, serializer_class: type[BaseSerializer[Any]]) -> dict[str, Any]:
-        serializer = serializer_class(data=self.request.query_params)
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
 
     def table(self, name: str, items: Any, row: Callable[[Any], Sequence[object]] = tuple) -> HttpResponse:
         header = list(self.get_serializer().fields)  # type: ignore[attr-defined]

@@ -13,8 +13,8 @@ from apps.bidding.models import Letter, LetterState, Mailing
 from apps.bidding.selectors import round_of
 from apps.bidding.steps import staleness
 from apps.bidding.suggestions import formula_of
-from apps.bidding.tables import csv_file
 from apps.conferences.access import Access, Refused
+from apps.conferences.downloads import csv_file
 from apps.conferences.listing import list_rows, page_of, searched, sort_order
 from apps.conferences.models import Person
 from apps.jobs.views import redirect_to_job
@@ -39,9 +39,11 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         if action in ("open", "close"):
             values["is_open"] = action == "open"
         services.change_round(access, **values)
-        messages.success(
-            request, {"open": "Bidding is open.", "close": "Bidding is closed."}.get(str(action), "Saved.")
-        )
+        if action == "open" and round_of(access.conference).is_overdue:
+            messages.warning(request, "The deadline has passed, so bidding stays closed. Move the deadline.")
+        else:
+            done = {"open": "Bidding is open.", "close": "Bidding is closed."}
+            messages.success(request, done.get(str(action), "Saved."))
         return redirect(request.path)
     counts = {name: progress.reviewers_in(access, name).count() for name in ("", "uninvited", "unseen")}
     context = {

@@ -95,9 +95,7 @@ class Setup(ConferenceApi):
         return Response({"questions": list(answers_by_question(self.access)), **values})
 
     def patch(self, request: Request) -> Response:
-        changes = self.get_serializer(data=request.data, partial=True)
-        changes.is_valid(raise_exception=True)
-        change_setup(self.access, **changes.validated_data)
+        change_setup(self.access, **self.validated(CalibrationSetupSerializer, partial=True))
         return self.get(request)
 
 
@@ -118,9 +116,7 @@ class Papers(ConferenceApi):
 
     @extend_schema(parameters=[LineSerializer], responses=CalibratedPaperSerializer(many=True))
     def get(self, request: Request) -> Response:
-        line = LineSerializer(data=request.query_params)
-        line.is_valid(raise_exception=True)
-        return self.paged(advice_for(self.access, line.validated_data.get("top")).ranked_papers)
+        return self.paged(advice_for(self.access, self.asked(LineSerializer).get("top")).ranked_papers)
 
 
 class Reviewers(ConferenceApi):

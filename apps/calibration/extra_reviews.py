@@ -55,13 +55,13 @@ def ask_for_extra_reviews(access: Access, advice: Advice, most: int | None = Non
 def _draft_holding(access: Access, written: set[PairId], fewest: int) -> Draft:
     """A draft in which the written reviews are marked started, so that the plan moves and repeats none."""
     for draft in drafts_of(access):
+        lock(draft)
         states = states_in(draft, {paper for paper, _ in written})
         missing = sum(State.ASSIGNED not in states.get(pair, State.NONE) for pair in written)
         if missing > _MOST_MISSING * len(written):
             continue
         if draft.published_at:
             draft = fork(access, draft, f"{draft.name}, with extra reviews")
-        lock(draft)
         marked = {pair: states.get(pair, State.NONE) & State.PINNED | _WRITTEN for pair in written}
         apply_change(access, draft, marked, action="reviews received", seen_version=draft.version)
         return draft

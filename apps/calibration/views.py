@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.core.paginator import Page
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from apps.calibration import plots
@@ -25,6 +24,7 @@ from apps.calibration.selectors import current_setup, reviews_of
 from apps.calibration.services import change_setup
 from apps.calibration.tasks import start_calibration
 from apps.conferences.access import Access, Refused
+from apps.conferences.downloads import csv_file
 from apps.conferences.listing import page_of, search_words, sort_order, whole_numbers
 from apps.jobs.views import redirect_to_job
 from chairside import InputError
@@ -158,9 +158,7 @@ def download_reviewers(request: HttpRequest, access: Access, advice: Advice) -> 
 
 def _csv(name: str, rows: list[Row]) -> HttpResponse:
     header = [column for column in rows[0] if column != "pk"]
-    content = write_csv(header, ([row[column] for column in header] for row in rows))
-    disposition = content_disposition_header(as_attachment=True, filename=name)
-    return HttpResponse(content, "text/csv; charset=utf-8", headers={"Content-Disposition": disposition})
+    return csv_file(write_csv(header, ([row[column] for column in header] for row in rows)), name)
 
 
 @require_POST

@@ -34,13 +34,21 @@ class ConferenceApi(GenericAPIView[Any]):
             self.access.require_chair()
         self._exits.enter_context(scope(conference=self.access.conference))
 
-    def validated(self, serializer_class: type[BaseSerializer[Any]]) -> dict[str, Any]:
-        serializer = serializer_class(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
+    def validated(self, serializer_class: type[BaseSerializer[Any]], **options: Any) -> dict[str, Any]:
+        """The request's body."""
+        return _valid(serializer_class(data=self.request.data, **options))
+
+    def asked(self, serializer_class: type[BaseSerializer[Any]]) -> dict[str, Any]:
+        """The request's query."""
+        return _valid(serializer_class(data=self.request.query_params))
 
     def paged(self, rows: Any) -> Response:
         return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
+
+
+def _valid(serializer: BaseSerializer[Any]) -> dict[str, Any]:
+    serializer.is_valid(raise_exception=True)
+    return serializer.validated_data
 
 
 def api_path(route: str, view: type[ConferenceApi], name: str) -> URLPattern:

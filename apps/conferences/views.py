@@ -84,7 +84,7 @@ def conference_settings(request: HttpRequest, access: Access) -> HttpResponse:
 
 @require_POST
 def delete(request: HttpRequest, access: Access) -> HttpResponse:
-    if request.POST.get("name", "").strip() != access.conference.name:
+    if request.POST.get("name", "").split() != access.conference.name.split():
         messages.error(request, "Nothing was deleted: that is not the conference's name.")
         return redirect(access.url("conferences:settings"))
     services.delete_conference(access)

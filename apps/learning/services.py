@@ -5,11 +5,11 @@ from pathlib import PurePath
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from apps.assignment.models import WeightSet
 from apps.conferences.access import Access, Refused
+from apps.conferences.downloads import attachment
 from apps.learning.models import Training
 from chairside import InputError
 from chairside._weights_file import (
@@ -38,12 +38,8 @@ def save_uploaded(access: Access, file: UploadedFile, name: str = "") -> WeightS
 
 
 def download(weight_set: WeightSet) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{slugify(weight_set.name) or 'weights'}.json")
-    return HttpResponse(
-        write_model(weight_set.model),
-        content_type="application/json",
-        headers={"Content-Disposition": disposition},
-    )
+    name = f"{slugify(weight_set.name) or 'weights'}.json"
+    return attachment(write_model(weight_set.model), name, "application/json")
 
 
 def _save(access: Access, model: Model, name: str) -> WeightSet:

@@ -7,6 +7,7 @@ from django.db.models import BooleanField, ExpressionWrapper, F, Q
 from django.http import HttpRequest
 
 from apps.accounts.models import User
+from apps.conferences.listing import whole_numbers
 from apps.conferences.models import Person
 from apps.jobs.models import ACTIVE_STATES
 from apps.profiles import publication_services as services
@@ -79,9 +80,8 @@ def handle_post(request: HttpRequest, reviewer: Person, *, by: User | None = Non
 
 def _apply(request: HttpRequest, reviewer: Person, by: User | None) -> None:
     form = request.POST
-    if (publication := form.get("exclude") or form.get("include", "")).isdecimal() and len(publication) < 19:
-        excluded = "exclude" in form
-        services.set_excluded(reviewer=reviewer, publication_id=int(publication), excluded=excluded, by=by)
+    if chosen := whole_numbers([form.get("exclude") or form.get("include", "")]):
+        services.set_excluded(reviewer=reviewer, publication_id=chosen[0], excluded="exclude" in form)
     elif "address" in form:
         services.add_page(reviewer=reviewer, address=str(form["address"]), by=by)
     elif "choose" in form:

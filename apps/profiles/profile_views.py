@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from apps.conferences.access import Access, chair_path
-from apps.conferences.listing import list_rows, page_of, search_words, sort_order
+from apps.conferences.listing import list_rows, page_of, search_words, sort_order, whole_numbers
 from apps.jobs.models import ACTIVE_STATES, Job
 from apps.jobs.services import start_job
 from apps.jobs.views import redirect_to_job
@@ -116,8 +116,7 @@ def profile(request: HttpRequest, access: Access, reviewer_id: int) -> HttpRespo
 
 def _answer(request: HttpRequest, access: Access) -> HttpResponse:
     """A queue's forms are the profile's own, with the reviewer named in them."""
-    reviewer_id = request.POST.get("reviewer", "")
-    reviewer = get_object_or_404(access.reviewers(), pk=reviewer_id if reviewer_id.isdecimal() else 0)
+    reviewer = get_object_or_404(access.reviewers(), pk__in=whole_numbers([request.POST.get("reviewer", "")]))
     handle_post(request, reviewer, by=access.user)
     return redirect(request.get_full_path())
 

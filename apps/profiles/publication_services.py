@@ -93,7 +93,7 @@ def add_page(*, reviewer: Person, address: str, by: User | None = None) -> Job:
 
 
 @transaction.atomic
-def set_excluded(*, reviewer: Person, publication_id: int, excluded: bool, by: User | None = None) -> None:
+def set_excluded(*, reviewer: Person, publication_id: int, excluded: bool) -> None:
     lock_profile(reviewer)
     if not Publication.objects.filter(reviewer=reviewer, pk=publication_id).update(
         excluded=excluded, decided=True

@@ -77,12 +77,6 @@ class AffinityPairQuery(AffinityPaperQuery):
     reviewer = serializers.CharField(help_text="Their id, as in reviewers/.")
 
 
-def _asked(request: Request, query: type[AffinityPaperQuery]) -> dict[str, str]:
-    serializer = query(data=request.query_params)
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
 class ScoredSerializer(serializers.Serializer[Any]):
     reviewer = serializers.CharField(source="key")
     name = serializers.CharField()
@@ -95,7 +89,7 @@ class BestReviewers(ConferenceApi):
     @extend_schema(parameters=[AffinityPaperQuery], responses=ScoredSerializer(many=True))
     def get(self, request: Request) -> Response:
         """The reviewers who have a score and no conflict, the best first."""
-        paper = get_object_or_404(self.access.papers(), key=_asked(request, AffinityPaperQuery)["paper"])
+        paper = get_object_or_404(self.access.papers(), key=self.asked(AffinityPaperQuery)["paper"])
         roster = whole_roster(self.access.conference)
         scores = scores_of(self.access.conference, roster)
         return self.paged(best_reviewers(roster, scores, paper.pk) if scores else [])
@@ -118,7 +112,7 @@ class ReasonsSerializer(serializers.Serializer[Any]):
 class Reasons(ConferenceApi):
     @extend_schema(parameters=[AffinityPairQuery], responses=ReasonsSerializer)
     def get(self, request: Request) -> Response:
-        asked = _asked(request, AffinityPairQuery)
+        asked = self.asked(AffinityPairQuery)
         paper = get_object_or_404(self.access.papers(), key=asked["paper"])
         reviewer = get_object_or_404(self.access.reviewers(), key=asked["reviewer"])
         return Response(ReasonsSerializer(explain_pair(self.access, paper.pk, reviewer.pk)).data)

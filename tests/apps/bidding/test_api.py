@@ -95,3 +95,13 @@ def test_the_conferences_bidding(chair, ada):
     assert chair.api.patch(url, {"time_zone": "Mars/Base"}, format="json").status_code == 400
     assert chair.api.patch(url, {"is_open": False}, format="json").json()["counting"] == "lower"
     assert ada.bid(1, 3).status_code == 409
+
+
+def test_changing_one_setting_of_the_round_leaves_the_others(chair):
+    reply = chair.api.patch(chair.url("api:bidding"), {"link_days": 5}, format="multipart")
+    assert (reply.json()["link_days"], reply.json()["is_open"]) == (5, True)
+
+
+def test_a_deadline_that_no_page_could_show_is_refused(chair):
+    reply = chair.api.patch(chair.url("api:bidding"), {"deadline": "0001-01-01T00:00Z"}, format="json")
+    assert (reply.status_code, chair.get("bidding:overview").status_code) == (400, 200)

@@ -9,7 +9,7 @@ from django_scopes import scope
 
 from apps.assignment.snapshot import snapshot_of
 from apps.bidding import progress
-from apps.bidding.models import Bid, Bidder
+from apps.bidding.models import Bid, Bidder, OwnSimilarity
 from apps.bidding.selectors import round_of
 from apps.conferences.services import create_conference, declare_conflict
 from apps.exchange.importing import store
@@ -180,3 +180,16 @@ def test_reviewers_sort_by_their_standing_bids(chair, ada, sort, expected):
     page = chair.get("bidding:reviewers", sort=sort).context["page"]
     assert [(row.name.split()[0], getattr(row, sort.lstrip("-"))) for row in page] == expected
     assert len(chair.get("bidding:reviewers", sort=sort, q="reed").context["page"]) == 1
+
+
+def test_opening_after_the_deadline_says_that_bidding_stays_closed(chair):
+    form = {"action": "open", "deadline": "2001-01-01T12:00", "time_zone": "UTC", "link_days": 9}
+    page = chair.post("bidding:overview", **form).text
+    assert "stays closed" in page and "Bidding is open" not in page
+
+
+def test_a_corrected_profile_still_counts_once_the_suggestions_are_removed(chair, ada):
+    ada.post("publications/", exclude=person("ada").publications.get().pk), run_jobs()
+    assert OwnSimilarity.objects.exists()
+    chair.post("bidding:withdraw"), ada.get(), run_jobs()
+    assert OwnSimilarity.objects.exists()
