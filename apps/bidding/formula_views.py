@@ -25,6 +25,7 @@ _KINDS = {
     SuspicionKind.MUTUAL: "Mutual bids",
     SuspicionKind.CYCLE: "Cycle of three",
     SuspicionKind.FAR: "Eager, far from expertise",
+    SuspicionKind.NARROW: "Many refusals, few bids",
 }
 
 

@@ -26,13 +26,14 @@ class SuspicionKind(StrEnum):
     MUTUAL = "mutual"
     CYCLE = "cycle"
     FAR = "far"
+    NARROW = "narrow"
 
 
 @dataclass(frozen=True, kw_only=True)
 class SuspiciousBid:
     """`author` is the reviewer who wrote the paper, in a cycle. `rank` is the paper's place among all by
     how well it fits the bidder, and `bid_count` their number of willing and eager bids. `refusals` are
-    their unwilling bids on papers that fit at least as well.
+    their unwilling bids on papers that fit at least as well, of `refusal_count` in all.
     """
 
     reviewer: int
@@ -42,13 +43,14 @@ class SuspiciousBid:
     rank: int
     bid_count: int
     refusals: int
+    refusal_count: int
     shared_areas: int
     surprise: float
 
 
 @dataclass(frozen=True, kw_only=True)
 class Suspicion:
-    """A higher `strength` means that expertise explains the bids less."""
+    """A higher `strength` means that expertise explains the bids less or, if narrow, that they force more."""
 
     kind: SuspicionKind
     bids: tuple[SuspiciousBid, ...]
@@ -61,6 +63,7 @@ def suspicious_bids(
     """The strongest `most` of each kind, the strongest first. Give it people's own bids only.
 
     Rings of no more than `least_strength` are left out: by default, those with a bid that expertise explains.
+    So is narrow bidding: by default, that with no more refusals than willing and eager bids.
     """
     told = conference.bids.where(conference.bids.values != Bid.IN_A_PINCH).without(conference.all_conflicts())
     wanted = told.values >= Bid.WILLING
@@ -69,6 +72,7 @@ def suspicious_bids(
     bids = told.where(wanted)
     ranks, shared, refusals, informed = (column[wanted] for column in _fits(conference, told))
     counts = bids.per_reviewer(len(conference.reviewers))[bids.reviewers]
+    refused = told.where(~wanted).per_reviewer(len(conference.reviewers))[bids.reviewers]
     # Someone who takes k papers is expected to take about the k that fit best. Refusing papers that fit as
     # well as the wanted one is how a bidder forces the solver's hand.
     surprises = np.log1p(ranks / counts) + np.log1p(refusals / counts)
@@ -83,6 +87,7 @@ def suspicious_bids(
             rank=round(ranks[at]),
             bid_count=int(counts[at]),
             refusals=int(refusals[at]),
+            refusal_count=int(refused[at]),
             shared_areas=int(shared[at]),
             surprise=float(surprises[at]),
         )
@@ -100,6 +105,13 @@ def suspicious_bids(
     for at in nlargest(most, np.flatnonzero(far).tolist(), key=weights.__getitem__):
         # One odd bid says less than a ring of them.
         found.append(Suspicion(kind=SuspicionKind.FAR, bids=(bid(at),), strength=weights[at] / 2))
+    # Whatever fits, wanting few papers and refusing many leaves the solver little choice.
+    narrowness = np.log1p(refused / counts).tolist()
+    by_surprise = np.argsort(surprises, kind="stable")
+    oddest = dict(zip(bids.reviewers[by_surprise].tolist(), by_surprise.tolist(), strict=True)).values()
+    narrow = (at for at in oddest if narrowness[at] > least_strength)
+    for at in nlargest(most, narrow, key=narrowness.__getitem__):
+        found.append(Suspicion(kind=SuspicionKind.NARROW, bids=(bid(at),), strength=narrowness[at]))
     return sorted(found, key=lambda suspicion: -suspicion.strength)
 
 

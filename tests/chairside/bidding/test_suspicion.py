@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import networkx as nx
 import numpy as np
+import pytest
 
 from chairside import Author, Pairs, Scores
 from chairside.bidding import SuspicionKind, initial_bids, suspicious_bids
@@ -29,9 +30,7 @@ def test_rings_are_those_that_networkx_finds(random_conference):
         for ring in nx.simple_cycles(graph, length_bound=3)
         if len(ring) == 2 or graph.subgraph(ring).number_of_edges() < 6
     ]
-    found = [
-        s for s in suspicious_bids(conference, most=9999, least_strength=0) if s.kind != SuspicionKind.FAR
-    ]
+    found = [s for s in suspicious_bids(conference, most=9999, least_strength=0) if len(s.bids) > 1]
     assert {len(ring) for ring in expected} == {2, 3}
     assert sorted(sorted(bid.reviewer for bid in s.bids) for s in found) == sorted(expected)
     assert all(bid.author == bid.paper for s in found for bid in s.bids)
@@ -63,4 +62,23 @@ def test_a_ring_of_experts_is_listed_only_if_they_refuse_what_fits_as_well(rando
         return suspicious_bids(replace(conference, scores=scores, bids=bids))
 
     assert found(3) == []
-    assert [bid.refusals for suspicion in found(0) for bid in suspicion.bids] == [4, 4]
+    assert [bid.refusals for s in found(0) if s.kind == SuspicionKind.MUTUAL for bid in s.bids] == [4, 4]
+
+
+def test_those_who_refuse_more_than_they_want_are_listed_once_with_their_oddest_bid(random_conference):
+    wanted_and_refused = [(2, 12), (3, 3), (0, 20), (1, 2)]
+    cells = [
+        (paper, reviewer, 3 if paper < wanted else 0)
+        for reviewer, (wanted, refused) in enumerate(wanted_and_refused)
+        for paper in range(wanted + refused)
+    ]
+    conference = replace(
+        random_conference(papers=30, reviewers=4, areas=0),
+        conflicts=Pairs(),
+        bids=Pairs(*np.array(cells).T),
+        scores=Scores(np.repeat(np.linspace(1, 0, 30)[:, None], 4, axis=1)),
+    )
+    found = suspicious_bids(conference)
+    assert {s.kind for s in found} == {SuspicionKind.NARROW}
+    assert [(b.reviewer, b.paper, b.refusal_count) for s in found for b in s.bids] == [(0, 1, 12), (3, 0, 2)]
+    assert [s.strength for s in found] == pytest.approx(np.log([7, 3]))
