@@ -41,3 +41,8 @@ for (const name of ["htmx:sendError", "htmx:responseError"]) {
     if (event.detail.requestConfig.verb !== "get") document.getElementById("failed-request").hidden = false;
   });
 }
+
+// Polling stops at a redirect, or each further poll would start a slow page's loading again.
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, elt } }) => {
+  if (xhr.getResponseHeader("HX-Redirect")) elt.addEventListener("htmx:beforeRequest", (next) => next.preventDefault());
+});

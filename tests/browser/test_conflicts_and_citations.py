@@ -33,3 +33,15 @@ def test_the_demos_citations_are_found_again_on_the_worker(demo_server, open_pag
     expect(page.get_by_role("row").nth(1)).to_contain_text("Earlier thoughts")
     page.get_by_role("link", name="2 PDFs gave no references").click()
     expect(page.get_by_role("table")).to_contain_text("damaged")
+
+
+def test_a_finished_job_asks_only_once_for_a_slow_result(demo_server, open_page):
+    page = open_checklist(demo_server, open_page)
+    page.get_by_role("link", name="Conflicts", exact=True).click()
+    result, asked = page.url, []
+    page.route(result, lambda route: route.fulfill(status=204))  # the browser stays, as if still waiting
+    page.on("request", lambda request: request.url == result and asked.append(request))
+    with page.expect_request(result, timeout=120_000):
+        page.get_by_role("button", name="Detect again").click()
+    page.wait_for_timeout(2000)
+    assert len(asked) == 1
