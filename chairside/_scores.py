@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from chairside._arrays import Bools, Floats, Ints, row_blocks
+from chairside._arrays import Bools, Floats, Ints, block_runs, in_threads
 
 
 @dataclass(frozen=True)
@@ -18,18 +18,27 @@ class ScoreSummary:
 
     @classmethod
     def of(cls, values: Floats) -> ScoreSummary:
-        low, high = np.inf, -np.inf
+        lows, highs = np.full(len(values), np.inf), np.full(len(values), -np.inf)
         scored = np.zeros(values.shape[1], dtype=bool)
         sums, counts = np.zeros(len(values)), np.zeros(len(values))
-        for rows in row_blocks(values.shape):
-            block = values[rows]
-            present = ~np.isnan(block)
-            low = min(low, float(np.fmin.reduce(block, axis=None, initial=np.inf)))
-            high = max(high, float(np.fmax.reduce(block, axis=None, initial=-np.inf)))
-            scored |= present.any(axis=0)
-            sums[rows], counts[rows] = block.sum(axis=1, where=present), present.sum(axis=1)
+
+        def summarise(blocks: list[slice]) -> None:
+            for rows in blocks:
+                block = values[rows]
+                lows[rows] = np.fmin.reduce(block, axis=None, initial=np.inf)
+                highs[rows] = np.fmax.reduce(block, axis=None, initial=-np.inf)
+                sums[rows], counts[rows] = block.sum(axis=1), len(scored)
+                if np.isnan(sums[rows]).any():
+                    present = ~np.isnan(block)
+                    sums[rows], counts[rows] = block.sum(axis=1, where=present), present.sum(axis=1)
+                    scored[present.any(axis=0)] = True
+                else:
+                    scored[:] = True
+
+        in_threads(summarise, block_runs(values.shape))
         if not scored.any():
             return cls(0.0, 0.0, sums, scored)
+        low, high = float(lows.min()), float(highs.max())
         # A file of top scores leaves out the poor pairs, so a scored reviewer's gaps count as the lowest.
         return cls(low, high, (sums + (scored.sum() - counts) * low) / scored.sum(), scored)
 

@@ -26,9 +26,11 @@ class TopicMatch:
     """
 
     def __init__(self, conference: Conference) -> None:
+        # Many papers have the same areas, so each kind is worked out once.
+        kinds: dict[tuple[tuple[str, ...], str], int] = {}
+        kind_of = [kinds.setdefault((tuple(p.topics), p.track), len(kinds)) for p in conference.papers]
         paper_labels = [
-            _labels(paper.topics, [paper.track] if paper.track else [], always="a", if_no_areas="b")
-            for paper in conference.papers
+            _labels(areas, [track] if track else [], always="a", if_no_areas="b") for areas, track in kinds
         ]
         reviewer_labels = [
             _labels(reviewer.topics, reviewer.tracks, always="b", if_no_areas="a")
@@ -40,15 +42,21 @@ class TopicMatch:
         # Row 0 matches nobody. A label then has a row for papers that hold it first, and one for the rest.
         row_of = {label: 1 + 2 * at for at, label in enumerate(shared)}
         self._grades = np.zeros((1 + 2 * len(shared), len(reviewer_labels)), dtype=np.uint8)
-        for reviewer, labels in enumerate(reviewer_labels):
-            for label in labels.keys() & row_of.keys():
-                grade = FULL_GRADE - labels[label]
-                both = (_RELATED_GRADE,) * 2 if label[0] == "heading" else (grade, grade - 1)
-                self._grades[row_of[label] : row_of[label] + 2, reviewer] = both
+        held = [
+            (row_of[label], reviewer, secondary, label[0] == "heading")
+            for reviewer, labels in enumerate(reviewer_labels)
+            for label, secondary in labels.items()
+            if label in row_of
+        ]
+        first, holders, secondary, heading = np.array(held, dtype=np.int64).reshape(-1, 4).T
+        for lower in 0, 1:
+            grades = np.where(heading, _RELATED_GRADE, FULL_GRADE - secondary - lower)
+            self._grades[first + lower, holders] = grades
         rows = [[row_of[label] + own[label] for label in own.keys() & row_of.keys()] for own in paper_labels]
-        self._counts = np.array([len(own) for own in rows], dtype=np.int64)
-        self._rows = np.zeros((len(rows), self._counts.max(initial=1)), dtype=np.int64)
-        self._rows[np.arange(self._rows.shape[1]) < self._counts[:, None]] = list(chain.from_iterable(rows))
+        counts = np.array([len(own) for own in rows], dtype=np.int64)
+        table = np.zeros((len(rows), counts.max(initial=1)), dtype=np.int64)
+        table[np.arange(table.shape[1]) < counts[:, None]] = list(chain.from_iterable(rows))
+        self._counts, self._rows = counts[kind_of], table[kind_of]
 
     def grades(self, papers: slice) -> Ints:
         return self._grades[self._rows[papers, : self._counts[papers].max(initial=1)]].max(axis=1)

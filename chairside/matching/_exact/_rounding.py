@@ -6,10 +6,9 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from chairside._arrays import row_blocks
+from chairside._arrays import block_runs, in_threads
 from chairside._pairs import Pairs
 from chairside.matching._exact._problem import Problem
-from chairside.matching._flow._scan import in_threads
 
 # Above this many pairs, costs are held as float32, whose whole numbers are exact up to 2^24.
 LARGE = 8_000_000
@@ -17,7 +16,6 @@ _STEPS_WHEN_LARGE = 1 << 24
 _STEPS = 10**10
 # With slack arcs at a multiple of this, OR-Tools still accepts the costs of 100,000 nodes.
 _DEAREST_ARC = 2 * 10**11
-_BLOCKS_PER_TASK = 16
 
 
 class RoundedCosts:
@@ -52,17 +50,13 @@ class RoundedCosts:
             buffer = np.empty(self.matrix[blocks[0]].shape)
             for rows in blocks:
                 block = buffer[: rows.stop - rows.start]
-                block[:] = costs.block(rows)
-                block -= low
+                np.subtract(costs.block(rows), low, out=block, dtype=np.float64)
                 block *= self.scale
-                self.matrix[rows] = np.rint(block, out=block)
+                np.rint(block, out=self.matrix[rows], casting="same_kind")
                 if eligibility and barriers is not None:
                     self.matrix[rows] += barriers[eligibility.kinds[rows]]
 
-        blocks = list(row_blocks(problem.shape))
-        in_threads(
-            fill, (blocks[at : at + _BLOCKS_PER_TASK] for at in range(0, len(blocks), _BLOCKS_PER_TASK))
-        )
+        in_threads(fill, block_runs(problem.shape))
         self.matrix[problem.forbidden.papers, problem.forbidden.reviewers] = np.inf
 
     @contextmanager

@@ -7,11 +7,10 @@ from ortools.graph.python.min_cost_flow import SimpleMinCostFlow
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra, maximum_flow
 
-from chairside._arrays import Floats, Ints
+from chairside._arrays import Bools, Floats, Ints
 
-# Past these, starting again is quicker than mending.
-_MOST_MENDED_SHARE = 0.025
-_MOST_PHASES = 30
+# About this many phases of mending take as long as solving afresh.
+_PHASES_LIKE_AFRESH = 30
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,11 @@ class Graph:
     capacities: Ints
     costs: Ints
     supplies: Ints
+
+    def with_only(self, arcs: Ints | Bools) -> "Graph":
+        return Graph(
+            self.tails[arcs], self.heads[arcs], self.capacities[arcs], self.costs[arcs], self.supplies
+        )
 
     def reduced_costs(self, prices: Ints) -> Ints:
         return self.costs + prices[self.tails] - prices[self.heads]
@@ -47,8 +51,26 @@ def counting_up(lengths: Ints) -> Ints:
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
 
-def solve_afresh(graph: Graph, rng: np.random.Generator) -> tuple[Ints, Ints]:
-    """The cheapest flow by cost scaling, and prices that prove it."""
+def cheapest_flow(
+    graph: Graph, flows: Ints, prices: Ints, rng: np.random.Generator, *, solved_before: bool = False
+) -> tuple[Ints, Ints]:
+    """The cheapest flow, and prices that prove it. It is quicker the nearer `flows` and `prices` are.
+
+    With `solved_before`, they were the answer for most of these arcs.
+    """
+    mended = _mend(graph, flows, prices, rng)
+    if solved_before and not mended:
+        # The time goes with the number of arcs, and the dearer half will hardly be needed.
+        reduced = graph.reduced_costs(prices)
+        kept = (flows > 0) | (reduced <= np.median(reduced))
+        flows = np.zeros_like(flows)
+        flows[kept], prices = _solve_afresh(graph.with_only(kept), prices, rng)
+        mended = _mend(graph, flows, prices, rng)
+    return mended or _solve_afresh(graph, prices, rng)
+
+
+def _solve_afresh(graph: Graph, near: Ints, rng: np.random.Generator) -> tuple[Ints, Ints]:
+    """The cheapest flow by cost scaling, and prices close to `near` that prove it."""
     # Numbering nodes and arcs at random keeps file order out of the choice between equal flows.
     nodes, order = rng.permutation(len(graph.supplies)), rng.permutation(len(graph.tails))
     solver = SimpleMinCostFlow()
@@ -63,37 +85,53 @@ def solve_afresh(graph: Graph, rng: np.random.Generator) -> tuple[Ints, Ints]:
         raise RuntimeError(f"the flow solver ended with {status.name}")
     flows = np.empty(len(order), dtype=np.int64)
     flows[order] = solver.flows(arcs)
-    return flows, _potentials(len(nodes), *graph.residual(flows))
+    return flows, _potentials(near, *graph.residual(flows))
 
 
-def mend(graph: Graph, flows: Ints, prices: Ints, rng: np.random.Generator) -> tuple[Ints, Ints] | None:
-    """The cheapest flow by the primal-dual method, from any flows and prices; None if they are far off."""
+def _mend(graph: Graph, flows: Ints, prices: Ints, rng: np.random.Generator) -> tuple[Ints, Ints] | None:
+    """The cheapest flow by the primal-dual method, from any flows and prices; None if that is too slow."""
     reduced = graph.reduced_costs(prices)
     flows = np.where(reduced == 0, flows, np.where(reduced < 0, graph.capacities, 0))
     excesses = graph.excesses(flows)
-    if not excesses.any():
-        return flows, prices
-    size = len(prices)
-    if np.count_nonzero(excesses) > _MOST_MENDED_SHARE * size + 20:
+    if np.count_nonzero(excesses) > np.count_nonzero(reduced == 0):
         return None
-    nodes = rng.permutation(size)
-    for phase in range(_MOST_PHASES):
+    nodes, reach = rng.permutation(len(prices)), np.inf
+    unplaced = [np.abs(excesses).sum()]
+    while unplaced[-1]:
+        if _is_hopeless(unplaced):
+            return None
         # One search serves each target from its nearest start only, so the two sides take turns.
-        side = 1 if phase % 2 else -1
-        forward, backward = np.flatnonzero(flows < graph.capacities), np.flatnonzero(flows > 0)
-        tails = np.concatenate([graph.tails[forward], graph.heads[backward]])
-        heads = np.concatenate([graph.heads[forward], graph.tails[backward]])
-        lengths = np.concatenate([reduced[forward], -reduced[backward]])
-        starts, ends = (tails, heads)[::side]
-        moves = adjacency(size, starts, ends, lengths)
-        distances = dijkstra(moves, indices=np.flatnonzero(excesses * side > 0), min_only=True)
-        targets = distances[excesses * side < 0]
-        prices = prices + side * np.minimum(distances, targets[np.isfinite(targets)].max()).astype(np.int64)
+        side = -1 if len(unplaced) % 2 else 1
+        targets = side * excesses < 0
+        distances = _distances(graph, flows, reduced, side * excesses, side, reach)
+        if np.isfinite(reach) and np.isinf(distances[targets]).mean() > 0.5:
+            distances = _distances(graph, flows, reduced, side * excesses, side, np.inf)
+        reached = distances[targets & np.isfinite(distances)]
+        prices = prices + side * np.minimum(distances, reached.max()).astype(np.int64)
+        reach = 2 * np.quantile(reached, 0.9)
         reduced = graph.reduced_costs(prices)
         excesses = _push(graph, np.flatnonzero(reduced == 0), flows, excesses, nodes)
-        if not excesses.any():
-            return flows, prices
-    return None
+        unplaced.append(np.abs(excesses).sum())
+    return flows, prices
+
+
+def _is_hopeless(unplaced: list[int]) -> bool:
+    """Whether, at the rate of the last two phases, solving afresh would be quicker."""
+    if len(unplaced) < 3:
+        return False
+    to_come = min(np.log(unplaced[-1]) * 2 / np.log(unplaced[-3] / unplaced[-1]), unplaced[-1] / 2)
+    return bool(to_come > _PHASES_LIKE_AFRESH or len(unplaced) > 2 * _PHASES_LIKE_AFRESH)
+
+
+def _distances(graph: Graph, flows: Ints, reduced: Ints, excesses: Ints, side: int, reach: float) -> Floats:
+    """From the nodes in excess, along the open moves or against them; infinite beyond `reach`."""
+    near = np.flatnonzero(np.abs(reduced) <= reach)
+    forward, backward = near[flows[near] < graph.capacities[near]], near[flows[near] > 0]
+    tails = np.concatenate([graph.tails[forward], graph.heads[backward]])
+    heads = np.concatenate([graph.heads[forward], graph.tails[backward]])
+    lengths = np.concatenate([reduced[forward], -reduced[backward]])
+    moves = adjacency(len(excesses), *(tails, heads)[::side], lengths)
+    return dijkstra(moves, indices=np.flatnonzero(excesses > 0), min_only=True, limit=reach)
 
 
 def adjacency(size: int, tails: Ints, heads: Ints, lengths: Ints | Floats) -> csr_array:
@@ -121,11 +159,12 @@ def _push(graph: Graph, tight: Ints, flows: Ints, excesses: Ints, nodes: Ints) -
     return excesses + change.astype(np.int64)
 
 
-def _potentials(size: int, tails: Ints, heads: Ints, costs: Ints) -> Ints:
+def _potentials(start: Ints, tails: Ints, heads: Ints, costs: Ints) -> Ints:
     """Bellman-Ford from all nodes at once. It ends because an optimal flow leaves no negative cycle."""
+    size = len(start)
     moves = adjacency(size, tails, heads, costs)
     heads, costs, degrees = moves.indices, moves.data.astype(np.int64), np.diff(moves.indptr)
-    distances = np.zeros(size, dtype=np.int64)
+    distances = start.copy()
     changed = np.arange(size)
     while len(changed):
         fan = degrees[changed]

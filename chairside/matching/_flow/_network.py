@@ -15,7 +15,7 @@ from chairside._pairs import Pairs
 class Matrix(Protocol):
     """Papers × reviewers: whole numbers from 0 up, or infinity where a pair may not be used.
 
-    It is indexed by a slice of papers, or by arrays of papers and reviewers.
+    It is indexed by a slice or a rising array of papers, or by arrays of papers and reviewers.
     """
 
     @property
@@ -116,6 +116,10 @@ class Prices:
     reviewers: Ints
     gates: Pairs = field(default_factory=Pairs)
     wishes: Ints | int = 0
+
+    @classmethod
+    def nothing(cls, shape: tuple[int, int]) -> Prices:
+        return cls(papers=np.zeros(shape[0], dtype=np.int64), reviewers=np.zeros(shape[1], dtype=np.int64))
 
     def bonuses(self, groups: Groups | None) -> tuple[Floats, Ints] | None:
         """Papers × required groups of what a member is worth more, and each reviewer's column in that."""

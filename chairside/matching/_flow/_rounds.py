@@ -11,24 +11,42 @@ import numpy as np
 from chairside._arrays import Floats, Ints
 from chairside._pairs import Pairs
 from chairside._progress import Progress, silent
-from chairside.matching._flow._graph import Graph, mend, solve_afresh
+from chairside.matching._flow._graph import cheapest_flow
 from chairside.matching._flow._layout import Layout
 from chairside.matching._flow._network import Flow, Matrix, Network, Prices, open_where
+from chairside.matching._flow._sample import sample_of
 from chairside.matching._flow._scan import Scan
 from chairside.matching._flow._start import (
     BINS_PER_PICK,
     first_candidates,
     pick_counts,
     reviewer_prices_against,
-    sample_of,
 )
 
 _SLACK_FACTOR = 2
 _SLACK_GROWTH = 8
 
 
+@dataclass(frozen=True)
+class Margins:
+    """At `prices`, none of a paper's pairs outside the candidates has a reduced cost below its margin.
+
+    Prices move little in later rounds, so few papers then have to be scanned again.
+    """
+
+    of_papers: Floats
+    prices: Prices
+
+    def at(self, prices: Prices, network: Network) -> Floats:
+        loss = prices.papers - self.prices.papers + (self.prices.reviewers - prices.reviewers).max()
+        before, after = self.prices.bonuses(network.groups), prices.bonuses(network.groups)
+        return self.of_papers - loss - ((after[0] - before[0]).max(axis=1) if before and after else 0)
+
+
 class Search:
     """The optimum of a network in which demands and lower bounds may be missed at `slack_cost`."""
+
+    margins: Margins | None = None
 
     def __init__(
         self,
@@ -85,11 +103,9 @@ class Search:
                 return
 
     def _solve(self, layout: Layout) -> Flow:
-        flows, prices = self._cheapest(layout.graph, layout.start_flows, layout.node_prices(self.flow.prices))
+        start = layout.start_flows, layout.node_prices(self.flow.prices)
+        flows, prices = cheapest_flow(layout.graph, *start, self.rng, solved_before=bool(self.margins))
         return layout.flow(flows, prices, layout.graph, flows)
-
-    def _cheapest(self, graph: Graph, flows: Ints, prices: Ints) -> tuple[Ints, Ints]:
-        return mend(graph, flows, prices, self.rng) or solve_afresh(graph, self.rng)
 
     def _priced(self) -> Network:
         return self.network
@@ -97,19 +113,25 @@ class Search:
     def _improving_pairs(self) -> Pairs:
         """The best pairs of whoever has one of negative reduced cost. With none, the flow is optimal."""
         network, prices = self._priced(), self.flow.prices
-        negative = reduced_costs(network, prices, (self.candidates.papers, self.candidates.reviewers)) < 0
+        margins = self.margins.at(prices, network) if self.margins else np.full(network.shape[0], -np.inf)
+        doubted = np.flatnonzero(margins < 0)
+        self.margins = Margins(margins, prices)
+        if not len(doubted):
+            return Pairs()
         per_paper, per_reviewer = pick_counts(network)
         scan = Scan(
             network.costs,
             prices,
+            papers=doubted,
             groups=network.groups,
-            skipped=self.candidates.where(negative),
+            skipped=self.candidates,
             paper_bins=BINS_PER_PICK * per_paper,
             reviewer_bins=BINS_PER_PICK * per_reviewer,
             improvable_only=True,
         )
+        margins[doubted] = scan.least
         return Pairs.union(
-            scan.best_for_papers(np.flatnonzero(scan.by_paper.min(axis=1) < 0), per_paper, self.rng),
+            scan.best_for_papers(np.flatnonzero(margins < 0), per_paper, self.rng),
             scan.best_for_reviewers(np.flatnonzero(scan.by_reviewer.min(axis=0) < 0), per_reviewer, self.rng),
         )
 

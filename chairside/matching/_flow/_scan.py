@@ -4,33 +4,17 @@ A pass keeps only minima: of each paper over every n-th reviewer, and of each re
 The best pairs are then looked up in the best of those bins, so that no row is ever sorted.
 """
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
-
 import numpy as np
 
-from chairside._arrays import Floats, Ints
+from chairside._arrays import Floats, Ints, in_threads, new_positions
 from chairside._pairs import Pairs
 from chairside.matching._flow._network import Groups, Matrix, Prices, entries
 
-_THREADS = 2
 _BLOCK_CELLS = 1 << 18
 # A prime, so that no pattern in the order of the file fills one bin with all the good pairs.
 _BINS = 251
 _NOISE_BITS = 19
 _EXACT_IN_FLOAT32 = 1 << 24
-
-_Task = TypeVar("_Task")
-_Result = TypeVar("_Result")
-
-
-def in_threads(work: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> list[_Result]:
-    tasks = list(tasks)
-    if len(tasks) < 2:
-        return [work(task) for task in tasks]
-    with ThreadPoolExecutor(_THREADS) as pool:
-        return list(pool.map(work, tasks))
 
 
 def exact_prices(costs: Matrix, prices: Prices, groups: Groups | None) -> tuple[Floats, Floats]:
@@ -44,9 +28,10 @@ def exact_prices(costs: Matrix, prices: Prices, groups: Groups | None) -> tuple[
 
 
 class Scan:
-    """The reduced costs of all pairs but `skipped`. A side with no bins is not kept.
+    """The reduced costs of all pairs of `papers` but `skipped`. A side with no bins is not kept.
 
-    With `improvable_only`, a paper with no negative reduced cost is passed over, which takes half the time.
+    With `improvable_only`, a paper with no negative reduced cost is passed over, which takes half the time,
+    and `least` is at most each paper's lowest.
     """
 
     def __init__(
@@ -54,41 +39,52 @@ class Scan:
         costs: Matrix,
         prices: Prices,
         *,
+        papers: Ints | None = None,
         groups: Groups | None = None,
         skipped: Pairs | None = None,
         paper_bins: int = 0,
         reviewer_bins: int = 0,
         improvable_only: bool = False,
     ) -> None:
-        paper_count, reviewer_count = costs.shape
-        self._costs, self._skipped, self._improvable_only = costs, skipped or Pairs(), improvable_only
+        self._costs, self._improvable_only = costs, improvable_only
+        self._papers = np.arange(costs.shape[0]) if papers is None else papers
+        self._rows = new_positions(self._papers, costs.shape[0])
+        self._shape = paper_count, reviewer_count = len(self._papers), costs.shape[1]
+        skipped = skipped or Pairs()
+        self._skipped = skipped.where(self._rows[skipped.papers] >= 0)
         self._bonuses = prices.bonuses(groups)
         self._paper_prices, self._reviewer_prices = exact_prices(costs, prices, groups)
         self._width = min(reviewer_count, max(_BINS, paper_bins | 1))
         self._depth = depth = min(paper_count, max(_BINS, reviewer_bins | 1))
         kind = self._paper_prices.dtype
+        self.least = np.full(paper_count, -np.inf)
         self.by_paper = np.full((paper_count, self._width if paper_bins else 0), np.inf, dtype=kind)
         self.by_reviewer = np.full((depth if reviewer_bins else 0, reviewer_count), np.inf, dtype=kind)
         height = max(1, _BLOCK_CELLS // reviewer_count)
         in_threads(self._visit, [slice(at, min(at + height, depth)) for at in range(0, depth, height)])
 
     def _visit(self, bins: slice) -> None:
-        (paper_count, reviewer_count), width = self._costs.shape, self._width
+        (paper_count, reviewer_count), width = self._shape, self._width
         shape = bins.stop - bins.start, -(-reviewer_count // width) * width
         buffer = np.full(shape, np.inf, dtype=self._paper_prices.dtype)
         for first in range(bins.start, paper_count, self._depth):
             rows = slice(first, min(first + len(buffer), paper_count))
-            padded, prices = buffer[: rows.stop - first], self._paper_prices[rows, None]
-            block = np.add(self._costs[rows], self._reviewer_prices, out=padded[:, :reviewer_count])
+            papers = self._papers[rows]
+            padded, prices = buffer[: len(papers)], self._paper_prices[papers, None]
+            span = slice(papers[0], papers[-1] + 1)
+            costs = self._costs[span if span.stop - span.start == len(papers) else papers]
+            block = np.add(costs, self._reviewer_prices, out=padded[:, :reviewer_count])
             if self._bonuses:
-                block -= self._bonuses[0][rows].take(self._bonuses[1], axis=1)
+                block -= self._bonuses[0][papers].take(self._bonuses[1], axis=1)
             if len(self._skipped):
-                skipped = self._skipped.of_papers(rows)
-                block[skipped.papers - first, skipped.reviewers] = np.inf
+                skipped = self._skipped.of_papers(span)
+                block[self._rows[skipped.papers] - first, skipped.reviewers] = np.inf
             kept: slice | Ints = slice(len(padded))
             if self._improvable_only:
-                kept = np.flatnonzero(padded.min(axis=1, keepdims=True) < prices)
-                if not len(kept):
+                # An offer too large to be exact may have been rounded up.
+                offers = np.minimum(padded.min(axis=1), 2.0 ** (np.finfo(padded.dtype).nmant + 1))
+                self.least[rows] = offers.astype(np.float64) - prices[:, 0]
+                if not len(kept := np.flatnonzero(self.least[rows] < 0)):
                     continue
             padded, prices = padded[kept], prices[kept]
             if self.by_paper.size:
@@ -100,17 +96,16 @@ class Scan:
 
     def best_for_papers(self, papers: Ints, count: int, rng: np.random.Generator) -> Pairs:
         """About the `count` cheapest pairs of each paper, the very cheapest among them."""
-        return Pairs(*self._best(self.by_paper[papers], papers, count, rng, side=1))
+        rows = self._rows[papers]
+        return self._best(self.by_paper[rows], rows, count, rng, side=1)
 
     def best_for_reviewers(self, reviewers: Ints, count: int, rng: np.random.Generator) -> Pairs:
-        return Pairs(*self._best(self.by_reviewer.T[reviewers], reviewers, count, rng, side=-1))
+        return self._best(self.by_reviewer.T[reviewers], reviewers, count, rng, side=-1)
 
-    def _best(
-        self, minima: Floats, owners: Ints, count: int, rng: np.random.Generator, side: int
-    ) -> tuple[Ints, Ints]:
+    def _best(self, minima: Floats, owners: Ints, count: int, rng: np.random.Generator, side: int) -> Pairs:
         if not len(owners):
-            return owners, owners
-        width, others = minima.shape[1], self._costs.shape[::side][1]
+            return Pairs()
+        width, others = minima.shape[1], self._shape[::side][1]
         count = min(count, width)
         step = max(1, _BLOCK_CELLS // width)
         parts = [slice(at, at + step) for at in range(0, len(owners), step)]
@@ -123,16 +118,18 @@ class Scan:
             hits = np.flatnonzero(self._values(*(own[:, None], members)[::side]) == least[:, None])
             picks, other = hits // members.shape[1], members.ravel()[hits]
             if len(self._skipped):
-                kept = ~self._skipped.contains(*(own[picks], other)[::side])
+                rows, reviewers = (own[picks], other)[::side]
+                kept = ~self._skipped.contains(self._papers[rows], reviewers)
                 picks, other = picks[kept], other[kept]
             equals = np.bincount(picks, minlength=len(own))
             return own, other[np.cumsum(equals) - 1 - chance.integers(equals)]
 
         found = in_threads(pick, zip(parts, rng.spawn(len(parts)), strict=True))
-        own, other = (np.concatenate(column) for column in zip(*found, strict=True))
-        return (own, other) if side == 1 else (other, own)
+        rows, reviewers = [np.concatenate(column) for column in zip(*found, strict=True)][::side]
+        return Pairs(self._papers[rows], reviewers)
 
-    def _values(self, papers: Ints, reviewers: Ints) -> Floats:
+    def _values(self, rows: Ints, reviewers: Ints) -> Floats:
+        papers = self._papers[rows]
         values = entries(self._costs, papers, reviewers) + self._reviewer_prices.take(reviewers)
         if self._bonuses:
             values -= self._bonuses[0][papers, self._bonuses[1][reviewers]]

@@ -5,13 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from chairside._arrays import Floats, Ints
+from chairside._arrays import Ints
 from chairside._pairs import Pairs
-from chairside.matching._flow._network import Flow, Matrix, Network, Prices, entries
+from chairside.matching._flow._network import Flow, Network, Prices
 from chairside.matching._flow._scan import Scan
 
-_SAMPLE_SHARE = 4
-_SMALLEST_SAMPLED = 400
 _SPARE_PICKS = 3
 _PICKS_PER_REVIEW = 2
 _RANDOM_PER_PAPER = 1
@@ -65,53 +63,11 @@ def _last_taken(network: Network, pairs: Pairs, reviewer_prices: Ints) -> Ints:
     return prices
 
 
-def sample_of(network: Network, rng: np.random.Generator) -> tuple[Network, Ints] | None:
-    """The plain network of a random quarter of the papers and reviewers, and which papers those are."""
-    paper_count, reviewer_count = network.shape
-    if min(network.shape) < _SMALLEST_SAMPLED:
-        return None
-    reviewers = np.sort(rng.permutation(reviewer_count)[: reviewer_count // _SAMPLE_SHARE])
-    # Take as many papers as these reviewers can serve, or slack would distort the prices.
-    reviews = np.clip(
-        network.demands.sum() // _SAMPLE_SHARE,
-        network.min_loads[reviewers].sum(),
-        network.max_loads[reviewers].sum(),
-    )
-    shuffled = rng.permutation(paper_count)
-    papers = np.sort(shuffled[np.cumsum(network.demands[shuffled]) <= reviews])
-    if not len(papers):
-        return None
-    sample = Network(
-        costs=entries(network.costs, papers[:, None], reviewers),
-        span=network.span,
-        demands=network.demands[papers],
-        min_loads=network.min_loads[reviewers],
-        max_loads=network.max_loads[reviewers],
-        base_demands=network.base_demands[papers],
-        base_loads=network.base_loads[reviewers],
-        load_step=network.load_step,
-        unit=network.unit,
-        pair_capacity=network.pair_capacity,
-    )
-    return sample, papers
-
-
-class _Rows:
-    """Some papers of a matrix, read in slices without being copied as a whole."""
-
-    def __init__(self, matrix: Matrix, papers: Ints) -> None:
-        self._matrix, self._papers = matrix, papers
-        self.shape, self.dtype = (len(papers), matrix.shape[1]), matrix.dtype
-
-    def __getitem__(self, rows: slice) -> Floats:
-        return self._matrix[self._papers[rows]]
-
-
 def reviewer_prices_against(network: Network, papers: Ints, paper_prices: Ints) -> Ints:
     """The price at which each reviewer would win a fitting load from just these papers."""
-    reviewer_count = network.shape[1]
-    prices = Prices(papers=paper_prices, reviewers=np.zeros(reviewer_count, dtype=np.int64))
-    scan = Scan(_Rows(network.costs, papers), prices, reviewer_bins=BINS_PER_PICK * pick_counts(network)[1])
+    prices = Prices.nothing(network.shape)
+    prices.papers[papers] = paper_prices
+    scan = Scan(network.costs, prices, papers=papers, reviewer_bins=BINS_PER_PICK * pick_counts(network)[1])
     gains = -np.sort(scan.by_reviewer.T).astype(np.float64)
     loads = (np.arange(gains.shape[1]) // network.spread).astype(np.int64)
     steps = network.load_step * (network.base_loads[:, None] + loads)

@@ -12,10 +12,10 @@ import numpy as np
 from chairside._arrays import Floats, Ints
 from chairside._pairs import Pairs
 from chairside._progress import Progress
-from chairside.matching._flow._graph import Graph
+from chairside.matching._flow._graph import cheapest_flow
 from chairside.matching._flow._layout import Layout
 from chairside.matching._flow._network import Flow, Network, Prices, entries, open_where
-from chairside.matching._flow._rounds import Search
+from chairside.matching._flow._rounds import Margins, Search
 from chairside.matching._flow._scan import exact_prices
 
 
@@ -38,8 +38,10 @@ class _TieSearch(Search):
     def __init__(self, first: Search, unwilling: Pairs) -> None:
         self.network, self.rng, self.slack_cost = first.network, first.rng, first.slack_cost
         self.candidates, self._optimum, self._unwilling = first.candidates, first.flow, unwilling
-        papers, reviewers = (np.zeros(size, dtype=np.int64) for size in self.network.shape)
-        self.flow = replace(first.flow, prices=Prices(papers=papers, reviewers=reviewers))
+        self.flow = replace(first.flow, prices=Prices.nothing(self.network.shape))
+        if first.margins:
+            untied = first.margins.at(first.flow.prices, self.network) > 0
+            self.margins = Margins(np.where(untied, np.inf, -np.inf), self.flow.prices)
         # A cycle passes the source once, so this outweighs any gain in evenness.
         self._unwilling_cost = int((self.network.max_loads + self.network.base_loads).max()) + 1
         self._tight = _TightPairs(self.network, first.flow.prices, unwilling, self._unwilling_cost)
@@ -58,14 +60,10 @@ class _TieSearch(Search):
         costs = layout.steps.copy()
         unwilling = self._unwilling.contains(self.candidates.papers, self.candidates.reviewers)
         costs[: len(unwilling)] = self._unwilling_cost * unwilling
-        ties = Graph(
-            graph.tails[tight],
-            graph.heads[tight],
-            graph.capacities[tight],
-            costs[tight],
-            graph.excesses(flows),
+        ties = replace(graph, costs=costs, supplies=graph.excesses(flows)).with_only(tight)
+        moved, prices = cheapest_flow(
+            ties, layout.start_flows[tight], layout.node_prices(self.flow.prices), self.rng
         )
-        moved, prices = self._cheapest(ties, layout.start_flows[tight], layout.node_prices(self.flow.prices))
         flows[tight] = moved
         return layout.flow(flows, prices, ties, moved)
 
@@ -76,21 +74,23 @@ class _TightPairs:
     dtype = np.dtype(np.float32)
 
     def __init__(self, network: Network, prices: Prices, unwilling: Pairs, unwilling_cost: int) -> None:
-        self.shape = network.shape
+        self.shape, self._everyone = network.shape, np.arange(network.shape[0])
         self._costs, self._bonuses = network.costs, prices.bonuses(network.groups)
         self._papers, self._reviewers = exact_prices(network.costs, prices, network.groups)
         self._unwilling, self._unwilling_cost = unwilling, unwilling_cost
 
     def __getitem__(self, where: Any) -> Floats:
-        return self._rows(where) if isinstance(where, slice) else self._at(*np.broadcast_arrays(*where))
+        return self._at(*np.broadcast_arrays(*where)) if isinstance(where, tuple) else self._rows(where)
 
-    def _rows(self, papers: slice) -> Floats:
+    def _rows(self, papers: slice | Ints) -> Floats:
         offers = self._costs[papers] + self._reviewers
         if self._bonuses:
             offers -= self._bonuses[0][papers].take(self._bonuses[1], axis=1)
-        costs = open_where(offers == self._papers[papers, None])
-        unwilling = self._unwilling.of_papers(papers)
-        costs[unwilling.papers - papers.start, unwilling.reviewers] += self._unwilling_cost
+        costs, rows = open_where(offers == self._papers[papers, None]), self._everyone[papers]
+        unwilling = self._unwilling.of_papers(slice(rows[0], rows[-1] + 1))
+        places = np.searchsorted(rows, unwilling.papers)
+        own = rows[places] == unwilling.papers
+        costs[places[own], unwilling.reviewers[own]] += self._unwilling_cost
         return costs
 
     def _at(self, papers: Ints, reviewers: Ints) -> Floats:

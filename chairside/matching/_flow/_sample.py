@@ -1,0 +1,68 @@
+"""A quarter of a network that is as like the whole as can be arranged."""
+
+import numpy as np
+
+from chairside._arrays import Floats, Ints, row_blocks
+from chairside.matching._flow._network import Network, entries
+
+_SHARE = 4
+_SMALLEST_SAMPLED = 400
+_PROBES = 48
+_DIRECTIONS = 16
+
+
+def sample_of(network: Network, rng: np.random.Generator) -> tuple[Network, Ints] | None:
+    """The plain network of some of the papers and reviewers, and which papers those are.
+
+    Each side is lined up by likeness and taken at even steps. A purely random sample would misjudge each
+    topic's supply and demand, and with them the prices.
+    """
+    if min(network.shape) < _SMALLEST_SAMPLED or not (demand := int(network.demands.sum())):
+        return None
+    papers, reviewers = (np.arange(size) for size in network.shape)
+    some_papers, some_reviewers = (np.sort(rng.choice(size, _PROBES)) for size in network.shape)
+    papers = _by_likeness(entries(network.costs, papers[:, None], some_reviewers), rng)
+    reviewers = _by_likeness(entries(network.costs, some_papers[:, None], reviewers).T, rng)
+    reviewers = np.sort(reviewers[_SHARE // 2 :: _SHARE])
+    # Take as many papers as these reviewers can serve, or slack would distort the prices.
+    least, most = network.min_loads[reviewers].sum(), network.max_loads[reviewers].sum()
+    share = min(1.0, np.clip(demand // _SHARE, least, most) / demand)
+    taken = np.floor(share * np.arange(len(papers) + 1) + 0.5)
+    papers = rng.permutation(papers[np.diff(taken) > 0])
+    papers = np.sort(papers[np.cumsum(network.demands[papers]) <= most])
+    if not len(papers):
+        return None
+    costs = np.empty((len(papers), len(reviewers)), dtype=network.costs.dtype)
+    for rows in row_blocks((len(papers), network.shape[1])):
+        costs[rows] = network.costs[papers[rows]].take(reviewers, axis=1)
+    sample = Network(
+        costs=costs,
+        span=network.span,
+        demands=network.demands[papers],
+        min_loads=network.min_loads[reviewers],
+        max_loads=network.max_loads[reviewers],
+        base_demands=network.base_demands[papers],
+        base_loads=network.base_loads[reviewers],
+        load_step=network.load_step,
+        unit=network.unit,
+        pair_capacity=network.pair_capacity,
+    )
+    return sample, papers
+
+
+def _by_likeness(costs: Floats, rng: np.random.Generator) -> Ints:
+    """The rows in the order of a k-d tree over their main directions."""
+    known = np.isfinite(costs)
+    points = np.where(known, costs, 0).astype(np.float64)
+    points = np.where(known, points - points.sum(axis=0) / np.maximum(known.sum(axis=0), 1), 0)
+    # `@` would wake the BLAS threads, which then spin on the cores that the scans need.
+    directions = np.linalg.eigh(np.einsum("ij,ik->jk", points, points))[1][:, -_DIRECTIONS:]
+    points = np.einsum("ij,jk->ik", points, directions)
+    order, starts = rng.permutation(len(points)), np.array([0])
+    while len(starts) * _SHARE < len(points):
+        sizes, ordered = np.diff(starts, append=len(points)), points[order]
+        spreads = np.add.reduceat(ordered**2, starts) - np.add.reduceat(ordered, starts) ** 2 / sizes[:, None]
+        cells = np.repeat(np.arange(len(starts)), sizes)
+        order = order[np.lexsort((ordered[np.arange(len(order)), spreads.argmax(axis=1)[cells]], cells))]
+        starts = np.column_stack([starts, starts + sizes // 2]).ravel()
+    return order
