@@ -49,3 +49,22 @@ def linear_optimum(costs, demands, min_loads, max_loads, forbidden=(), pinned=()
     ]
     bounds = Bounds(lower.ravel(), upper.ravel())
     return milp(costs.ravel(), constraints=constraints, bounds=bounds, options={"presolve": False}).fun
+
+
+def cost(problem, pairs):
+    loads = loads_of(pairs, problem.shape[1])
+    return sum(problem.costs[pair] for pair in pairs) + problem.load_penalty * (loads * (loads - 1)).sum() / 2
+
+
+def keeps_rules(problem, pairs):
+    rules, pins, wrote = problem.rules, set(problem.pinned), set(problem.rules.authorships)
+    for quota, paper in product(
+        rules.quotas, np.flatnonzero(problem.demands > problem.pinned.per_paper(problem.shape[0]))
+    ):
+        if sum(quota.members[r] for p, r in pairs if p == paper) < quota.count:
+            return False
+    for (p, r), (q, s) in combinations(pairs, 2):
+        colleagues = rules.institutions is not None and rules.institutions[r] == rules.institutions[s] >= 0
+        if ((p == q and colleagues) or {(p, s), (q, r)} <= wrote) and not {(p, r), (q, s)} <= pins:
+            return False
+    return True

@@ -159,7 +159,11 @@ def _solve(committee: Committee, start: WarmStart | None, on_progress: Progress)
     except Infeasible as failure:
         failure.reviewers = committee.members[failure.reviewers].tolist()
         if isinstance(failure, Shortage):
-            failure.mend = failure.mend.renumbered(committee.members)
+            raised, lowered = (
+                {int(committee.members[at]): load for at, load in loads.items()}
+                for loads in (failure.mend.max_loads, failure.mend.min_loads)
+            )
+            failure.mend = replace(failure.mend, max_loads=raised, min_loads=lowered)
         if committee.role is Role.SENIOR:
             failure.args = (f"{failure} This concerns the senior PC members.",)
         raise

@@ -7,9 +7,10 @@ import numpy as np
 from chairside._errors import Infeasible
 from chairside._progress import Progress
 from chairside.matching._exact._flow_solver import FlowSolver
+from chairside.matching._exact._mend import offer_way_out
 from chairside.matching._exact._problem import Problem, Solution
 from chairside.matching._exact._shortage import Shortage
-from chairside.matching._exact._solver import solve_using
+from chairside.matching._exact._solver import solve_explaining, solve_using
 from chairside.matching._loads import LoadBounds
 
 
@@ -29,16 +30,18 @@ def solve_widening(
             return solve_using(solver, replace(banded, partial=False), on_progress)
         except Infeasible as failure:
             if isinstance(failure, Shortage):
-                full = np.isin(np.arange(reviewer_count), failure.full) & (high < highest)
-                idle = np.isin(np.arange(reviewer_count), failure.idle) & (low > bounds.floor)
-                up = full * max(1, failure.missing // max(1, int(full.sum())))
-                down = idle * max(1, failure.unmet // max(1, int(idle.sum())))
+                neck = failure._bottleneck
+                full = np.isin(np.arange(reviewer_count), neck.full) & (high < highest)
+                idle = np.isin(np.arange(reviewer_count), neck.idle) & (low > bounds.floor)
+                up = full * max(1, neck.missing // max(1, int(full.sum())))
+                down = idle * max(1, neck.unmet // max(1, int(idle.sum())))
             else:  # crossing panel rules name nobody
                 up = down = np.full(reviewer_count, next(blind_steps, 0))
             wider = np.maximum(low - down, bounds.floor), np.minimum(high + up, highest)
             if not np.array_equal(wider, (low, high)):
                 low, high = wider
             elif problem.partial:
-                return solve_using(solver, banded, on_progress)
+                return solve_explaining(solver, banded, on_progress)
             else:
+                offer_way_out(solver, banded, failure)
                 raise

@@ -68,7 +68,7 @@ class FlowSolver:
 
     def __init__(self, problem: Problem, names: Names, warm_start: WarmStart | None = None) -> None:
         self.names, self.costs, self._warm_start = names, RoundedCosts(problem), warm_start
-        self._rng = np.random.default_rng(problem.seed)
+        self.rng = np.random.default_rng(problem.seed)
 
     def solve(
         self,
@@ -91,13 +91,13 @@ class FlowSolver:
             if not min(network.shape):
                 return self._solve_empty(problem, network)
             on_progress(0.0, "Picking candidates")
-            search = Search(network, self._rng, *self.starting_point(network))
+            search = Search(network, self.rng, *self.starting_point(network))
             flow = search.optimise(portion(on_progress, 0.2, 0.8))
             lack = None
             if flow.breach:
                 # Slack may only have been cheaper than a long chain of swaps.
                 on_progress(0.8, "Checking whether any assignment exists")
-                fullest = fullest_flow(network, flow.pairs, self._rng)
+                fullest = fullest_flow(network, flow.pairs, self.rng)
                 if fullest.breach and not problem.partial:
                     raise shortage(network, fullest, partition.quotas, self.names)
                 flow = search.insist(fullest)
@@ -108,7 +108,7 @@ class FlowSolver:
             if network.unit > 1:
                 search.candidates, search.flow = amounts, replace(flow, pairs=amounts)
                 layout = search.layout()
-                whole = draw(layout.graph, layout.start_flows, network.unit, self._rng)
+                whole = draw(layout.graph, layout.start_flows, network.unit, self.rng)
                 chosen = amounts.where(whole[: len(amounts)] > 0)
                 lottery = Pairs.union(
                     Pairs(amounts.papers, amounts.reviewers, amounts.values / network.unit), problem.pinned

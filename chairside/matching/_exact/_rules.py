@@ -13,6 +13,10 @@ from chairside.matching._exact._integer import MOST_PAIRS, IntegerProgram, exclu
 from chairside.matching._exact._problem import Problem, Quota, Rules, Solution
 
 
+class RulesClash(Infeasible):
+    """The flow has a solution, but none was found that keeps the other rules too."""
+
+
 def partitions(rules: Rules) -> list[Partition]:
     """The quotas in as few flows as comes easily, the scarcest first."""
     layers: list[list[Quota]] = []
@@ -75,9 +79,9 @@ def solve_with_rules(
             lower = max(lower, found.bound) if complete else lower
     if best is None:
         verdict = "No assignment is possible: none keeps" if proved else "No assignment was found that keeps"
-        raise Infeasible(
+        raise RulesClash(
             f"{verdict} all the panel rules at once. The trouble starts at "
-            f"{solver.names.of_papers(broken.tolist())}. Drop a rule or raise the maximum loads.",
+            f"{solver.names.of_papers(broken.tolist())}.",
             papers=broken.tolist(),
         )
     solution = replace(

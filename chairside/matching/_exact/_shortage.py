@@ -1,4 +1,4 @@
-"""Names who is at fault when no assignment exists, and the least change that would mend it."""
+"""Names who is at fault when no assignment exists."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -30,48 +30,40 @@ class Names:
         return named("reviewer", [str(self.reviewers[at]) for at in reviewers])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
+class Bottleneck:
+    """The maxima of the `full` reviewers are in the way of the `missing` reviews, and the minima of the
+    `idle` ones are `unmet` papers too high. `fullest` is as much as can be assigned.
+    """
+
+    fullest: Pairs
+    full: Ints
+    missing: int
+    idle: Ints
+    unmet: int
+
+
+@dataclass(frozen=True, kw_only=True)
 class Mend:
-    """New numbers, by position, with which an assignment exists. No smaller change would do."""
+    """New numbers with which an assignment exists: by position, and `quotas` by name."""
 
     max_loads: dict[int, int] = field(default_factory=dict)
     min_loads: dict[int, int] = field(default_factory=dict)
     reviews: dict[int, int] = field(default_factory=dict)
-
-    def renumbered(self, reviewers: Ints) -> "Mend":
-        raised, lowered = (
-            {int(reviewers[at]): load for at, load in loads.items()}
-            for loads in (self.max_loads, self.min_loads)
-        )
-        return Mend(raised, lowered, self.reviews)
-
-    def describe(self, names: Names) -> str:
-        steps = [
-            f"{verb} of {_some(noun, [ids[at] for at in numbers if numbers[at] == number])} to {number:,}"
-            for verb, noun, ids, numbers in (
-                ("raise the maximum load", "reviewer", names.reviewers, self.max_loads),
-                ("lower the minimum load", "reviewer", names.reviewers, self.min_loads),
-                ("lower the reviews", "paper", names.papers, self.reviews),
-            )
-            for number in sorted(set(numbers.values()))
-        ]
-        return f"The least change that mends it: {'; '.join(steps)}." if steps else ""
+    quotas: dict[str, int] = field(default_factory=dict)
+    max_probability: float | None = None
 
 
 class Shortage(Infeasible):
-    """Demands, minimum loads or quotas that cannot all be met. `causes` has a sentence for each group.
+    """Demands, minimum loads or quotas that cannot all be met.
 
-    `full` are the reviewers whose maximum is in the way of the `missing` reviews, and `idle` those whose
-    minimum loads are `unmet` papers too high.
+    `causes` has a sentence for each group at fault. `mend` is the least change, and `remedy` its wording.
     """
 
-    def __init__(
-        self, causes: list[str], mend: Mend, remedy: str, papers: Ints, full: Ints, idle: Ints
-    ) -> None:
-        self.causes, self.mend, self.remedy, self.full, self.idle = causes, mend, remedy, full, idle
-        self.missing = self.unmet = 0
-        message = " ".join(["No assignment is possible.", *causes, remedy]).strip()
-        super().__init__(message, papers=papers.tolist(), reviewers=np.union1d(full, idle).tolist())
+    def __init__(self, causes: list[str], papers: Ints, reviewers: Ints, bottleneck: Bottleneck) -> None:
+        self.causes, self.mend, self.remedy, self._bottleneck = causes, Mend(), "", bottleneck
+        message = " ".join(["No assignment is possible.", *causes])
+        super().__init__(message, papers=papers.tolist(), reviewers=reviewers.tolist())
 
 
 def check_pins(problem: Problem, names: Names) -> None:
@@ -105,10 +97,9 @@ def shortage(network: Network, fullest: Flow, quotas: Sequence[Quota], names: Na
     idle, scarce = _competing(network, pairs, unmet > 0, side=-1)
     if network.groups is None and unit == 1:
         causes = [*_uncovered(network, papers, full, missing, names)]
-        mend = _least_mend(network, pairs, missing, unmet)
     else:
         # A rule or the cap may be what blocks a pair here, so the cut would name too many.
-        papers, mend = np.flatnonzero(missing), Mend()
+        papers = np.flatnonzero(missing)
         limit = "the panel rules" if unit == 1 else "the cap on a pair's probability"
         cause = f"Conflicts, maximum loads and {limit} leave too few reviewers for "
         causes = [f"{cause}{names.of_papers(papers.tolist())}."] if len(papers) else []
@@ -133,9 +124,10 @@ def shortage(network: Network, fullest: Flow, quotas: Sequence[Quota], names: Na
                 f"{counted(int(quota.members.sum()), 'reviewer')}."
             )
     full = full[fullest.loads()[full] >= unit * network.max_loads[full]]
-    found = Shortage(causes, mend, mend.describe(names), papers if len(papers) else scarce, full, idle)
-    found.missing, found.unmet = int(missing.sum()), int(unmet.sum())
-    return found
+    found = Bottleneck(
+        fullest=pairs, full=full, missing=int(missing.sum()), idle=idle, unmet=int(unmet.sum())
+    )
+    return Shortage(causes, papers if len(papers) else scarce, np.union1d(full, idle), found)
 
 
 def _uncovered(network: Network, papers: Ints, full: Ints, missing: Ints, names: Names) -> Iterator[str]:
@@ -181,29 +173,6 @@ def _independent_groups(network: Network, papers: Ints, full: Ints) -> list[tupl
     return sorted(groups, key=lambda group: len(group[0]))
 
 
-def _least_mend(network: Network, pairs: Pairs, missing: Ints, unmet: Ints) -> Mend:
-    """One unit of change gains one review at most, and here each gains one."""
-    limits = network.max_loads + network.base_loads
-    raised, reviews = np.zeros(len(limits), dtype=np.int64), {}
-    # A low maximum was probably asked for, and someone with no places has dropped out.
-    reluctance = np.where(limits > 0, 1 / (limits + 1), missing.sum() + 1)
-    for paper in np.flatnonzero(missing).tolist():
-        free = np.isfinite(network.costs[paper])
-        free[pairs.of_papers(slice(paper, paper + 1)).reviewers] = False
-        able, lacking = np.flatnonzero(free), int(missing[paper])
-        if len(able) > lacking:
-            able = able[np.argpartition((raised + reluctance)[able], lacking - 1)[:lacking]]
-        raised[able] += 1
-        if len(able) < lacking:
-            reviews[paper] = int(network.demands[paper] + network.base_demands[paper]) - lacking + len(able)
-    floors = network.min_loads + network.base_loads - unmet
-    return Mend(
-        max_loads={at: int(limits[at] + raised[at]) for at in np.flatnonzero(raised).tolist()},
-        min_loads={at: int(floors[at]) for at in np.flatnonzero(unmet).tolist()},
-        reviews=reviews,
-    )
-
-
 def _competing(network: Network, used: Pairs, wanting: Bools, side: int) -> tuple[Ints, Ints]:
     """Those who want more or could give way to those who do, and the full others that they compete for.
 
@@ -227,12 +196,6 @@ def _competing(network: Network, used: Pairs, wanting: Bools, side: int) -> tupl
         frontier = holders[~reached[holders]]
         reached[frontier] = True
     return np.flatnonzero(reached), np.flatnonzero(competed)
-
-
-def _some(noun: str, ids: Sequence[object]) -> str:
-    if len(ids) <= _MOST_GROUPS:
-        return named(noun, [str(one) for one in ids])
-    return f"{counted(len(ids), noun)} (such as {ids[0]} and {ids[1]})"
 
 
 def _capital(phrase: str) -> str:

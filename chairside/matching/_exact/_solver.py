@@ -1,9 +1,10 @@
 """From a problem to its solution, by whichever methods its variant needs."""
 
-from chairside._errors import InputError
+from chairside._errors import Infeasible, InputError
 from chairside._progress import Progress, portion, silent
 from chairside.matching._exact._fairness import raise_worst
 from chairside.matching._exact._flow_solver import FlowSolver
+from chairside.matching._exact._mend import offer_way_out
 from chairside.matching._exact._problem import Problem, Solution, WarmStart
 from chairside.matching._exact._rules import solve_with_rules
 from chairside.matching._exact._shortage import Names
@@ -15,7 +16,19 @@ def solve(
     """Return the cheapest assignment, or raise `Infeasible` naming the papers or reviewers at fault."""
     on_progress(0.0, "Computing costs")
     solver = FlowSolver(problem, Names(range(problem.shape[0]), range(problem.shape[1])), warm_start)
-    return solve_using(solver, problem, portion(on_progress, 0.15, 1.0))
+    return solve_explaining(solver, problem, portion(on_progress, 0.15, 1.0))
+
+
+def solve_explaining(solver: FlowSolver, problem: Problem, on_progress: Progress) -> Solution:
+    """As `solve_using`, and what cannot be met comes with a way out."""
+    try:
+        solution = solve_using(solver, problem, on_progress)
+    except Infeasible as failure:
+        offer_way_out(solver, problem, failure)
+        raise
+    if solution.shortage:
+        offer_way_out(solver, problem, solution.shortage)
+    return solution
 
 
 def solve_using(solver: FlowSolver, problem: Problem, on_progress: Progress) -> Solution:

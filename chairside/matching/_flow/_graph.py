@@ -108,7 +108,7 @@ def _mend(graph: Graph, flows: Ints, prices: Ints, rng: np.random.Generator) -> 
             distances = _distances(graph, flows, reduced, side * excesses, side, np.inf)
         reached = distances[targets & np.isfinite(distances)]
         prices = prices + side * np.minimum(distances, reached.max()).astype(np.int64)
-        reach = 2 * np.quantile(reached, 0.9)
+        reach = 2 * float(np.quantile(reached, 0.9))
         reduced = graph.reduced_costs(prices)
         excesses = _push(graph, np.flatnonzero(reduced == 0), flows, excesses, nodes)
         unplaced.append(np.abs(excesses).sum())
@@ -130,7 +130,8 @@ def _distances(graph: Graph, flows: Ints, reduced: Ints, excesses: Ints, side: i
     tails = np.concatenate([graph.tails[forward], graph.heads[backward]])
     heads = np.concatenate([graph.heads[forward], graph.tails[backward]])
     lengths = np.concatenate([reduced[forward], -reduced[backward]])
-    moves = adjacency(len(excesses), *(tails, heads)[::side], lengths)
+    starts, ends = (tails, heads)[::side]
+    moves = adjacency(len(excesses), starts, ends, lengths)
     return dijkstra(moves, indices=np.flatnonzero(excesses > 0), min_only=True, limit=reach)
 
 

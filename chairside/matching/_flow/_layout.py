@@ -177,5 +177,12 @@ class Layout:
         flows = groups.count(self._start).lookup(gates.papers, gates.reviewers, 0) - unit * low
         return [
             _Arcs(nodes, gates.papers, unit * (high - low), flows),
-            _Arcs(gates.papers, nodes, unit * low, -flows, 0, 1),
+            _Arcs(
+                self.source if self.network.groups_keep_seats else gates.papers,
+                nodes,
+                unit * low,
+                -flows,
+                0,
+                1,
+            ),
         ]

@@ -86,6 +86,8 @@ class Network:
     wished: Pairs = field(default_factory=Pairs)
     wish_reward: int = 0
     groups: Groups | None = None
+    groups_keep_seats: bool = False
+    """Whether a seat that its group cannot fill stays empty, rather than going to someone else."""
     unit: int = 1
     pair_capacity: int = 1
 

@@ -19,10 +19,9 @@ def sample_of(network: Network, rng: np.random.Generator) -> tuple[Network, Ints
     """
     if min(network.shape) < _SMALLEST_SAMPLED or not (demand := int(network.demands.sum())):
         return None
-    papers, reviewers = (np.arange(size) for size in network.shape)
-    some_papers, some_reviewers = (np.sort(rng.choice(size, _PROBES)) for size in network.shape)
-    papers = _by_likeness(entries(network.costs, papers[:, None], some_reviewers), rng)
-    reviewers = _by_likeness(entries(network.costs, some_papers[:, None], reviewers).T, rng)
+    some_papers, some_reviewers = (np.unique(rng.choice(size, _PROBES)) for size in network.shape)
+    papers = _by_likeness(entries(network.costs, np.arange(network.shape[0])[:, None], some_reviewers), rng)
+    reviewers = _by_likeness(network.costs[some_papers].T, rng)
     reviewers = np.sort(reviewers[_SHARE // 2 :: _SHARE])
     # Take as many papers as these reviewers can serve, or slack would distort the prices.
     least, most = network.min_loads[reviewers].sum(), network.max_loads[reviewers].sum()

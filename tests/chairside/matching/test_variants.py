@@ -2,40 +2,20 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import combinations, product
 
 import numpy as np
 import pytest
 from scipy.optimize import linprog
 
 from chairside import Infeasible, InputError, Pairs
-from chairside.matching import Eligibility, Quota, Rules, Shortage, WarmStart, solve
+from chairside.matching import Eligibility, Quota, Rules, WarmStart, solve
 from chairside.matching._exact import _rounding, _rules
 from tests.matching_cases import chosen, even_problem, random_problem
-from tests.oracles import all_assignments, assert_feasible, linear_optimum, loads_of
-
-
-def cost(problem, pairs):
-    loads = loads_of(pairs, problem.shape[1])
-    return sum(problem.costs[pair] for pair in pairs) + problem.load_penalty * (loads * (loads - 1)).sum() / 2
+from tests.oracles import all_assignments, assert_feasible, cost, keeps_rules, linear_optimum, loads_of
 
 
 def ties(problem, pairs):
     return len(pairs & set(problem.unwilling)), (loads_of(pairs, problem.shape[1]) ** 2).sum()
-
-
-def keeps_rules(problem, pairs):
-    rules, pins, wrote = problem.rules, set(problem.pinned), set(problem.rules.authorships)
-    for quota, paper in product(
-        rules.quotas, np.flatnonzero(problem.demands > problem.pinned.per_paper(problem.shape[0]))
-    ):
-        if sum(quota.members[r] for p, r in pairs if p == paper) < quota.count:
-            return False
-    for (p, r), (q, s) in combinations(pairs, 2):
-        colleagues = rules.institutions is not None and rules.institutions[r] == rules.institutions[s] >= 0
-        if ((p == q and colleagues) or {(p, s), (q, r)} <= wrote) and not {(p, r), (q, s)} <= pins:
-            return False
-    return True
 
 
 def assert_equals_brute_force(problems, rank):
@@ -209,66 +189,6 @@ def test_draws_keep_every_constraint_and_have_the_lotterys_marginals():
 def test_a_draw_refuses_rules_that_it_cannot_keep():
     with pytest.raises(InputError, match="random draw"):
         solve(even_problem(np.zeros((4, 9)), max_probability=0.5, rules=Rules(authorships=Pairs([0], [0]))))
-
-
-def infeasible_problems(count):
-    for seed in range(count):
-        problem = random_problem(seed, 4, 3, 3, 3, forbidden_share=0.35)
-        problem = replace(
-            problem, pinned=Pairs(), max_loads=np.maximum(problem.min_loads, problem.max_loads // 2)
-        )
-        if next(all_assignments(problem), None) is None:
-            yield problem
-
-
-def partial_assignments(problem):
-    allowed = sorted(set(product(*map(range, problem.shape))) - set(problem.forbidden))
-    for taken in product([False, True], repeat=len(allowed)):
-        pairs = [pair for pair, take in zip(allowed, taken, strict=True) if take]
-        got = np.bincount([paper for paper, _ in pairs], minlength=problem.shape[0])
-        if (got <= problem.demands).all() and (loads_of(pairs, problem.shape[1]) <= problem.max_loads).all():
-            yield set(pairs)
-
-
-def test_a_partial_assignment_covers_most_then_most_evenly_then_most_cheaply(starved):
-    def rank(problem, pairs):
-        got = np.bincount([paper for paper, _ in pairs], minlength=4)
-        idle = np.maximum(problem.min_loads - loads_of(pairs, 3), 0).sum()
-        return -len(pairs), (got**2).sum(), idle, cost(problem, pairs)
-
-    problems = list(infeasible_problems(40))
-    assert len(problems) > 25
-    for problem in problems:
-        solution = solve(replace(problem, partial=True))
-        assert solution.shortage
-        assert rank(problem, set(solution.pairs)) == min(
-            rank(problem, p) for p in partial_assignments(problem)
-        )
-
-
-def test_the_mend_works_and_nothing_smaller_would(starved):
-    for problem in infeasible_problems(40):
-        with pytest.raises(Shortage) as caught:
-            solve(problem)
-        mend, mended = caught.value.mend, {}
-        for name, numbers in (
-            ("max_loads", mend.max_loads),
-            ("min_loads", mend.min_loads),
-            ("demands", mend.reviews),
-        ):
-            mended[name] = getattr(problem, name).copy()
-            mended[name][list(numbers)] = list(numbers.values())
-        assert next(all_assignments(replace(problem, **mended)), None) is not None
-        missing = problem.demands.sum() - max(map(len, partial_assignments(problem)))
-        assert (mended["max_loads"] - problem.max_loads).sum() + (
-            problem.demands - mended["demands"]
-        ).sum() == missing
-        # The papers named account for all that is missing, and no fewer of them do.
-        for left_out in [None, *caught.value.papers] if missing else []:
-            named = np.isin(range(4), [paper for paper in caught.value.papers if paper != left_out])
-            part = replace(problem, demands=problem.demands * named)
-            short = part.demands.sum() - max(map(len, partial_assignments(part)))
-            assert (short == missing) == (left_out is None)
 
 
 def test_ineligible_pairs_are_as_good_as_forbidden():

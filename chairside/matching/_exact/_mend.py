@@ -1,0 +1,183 @@
+"""The least change of numbers with which an infeasible problem has an assignment.
+
+Loads and reviews give way first. A tag's number or the cap on probabilities does only where they cannot.
+"""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from chairside._arrays import Bools, Ints, row_blocks
+from chairside._errors import Infeasible
+from chairside._pairs import Pairs
+from chairside._progress import silent
+from chairside._wording import counted, named
+from chairside.matching._exact._flow_solver import FlowSolver, Partition
+from chairside.matching._exact._problem import Problem, Quota, Rules
+from chairside.matching._exact._rules import RulesClash, is_one_flow, partitions, solve_with_rules
+from chairside.matching._exact._shortage import Mend, Names, Shortage
+from chairside.matching._flow._network import Groups, Network
+from chairside.matching._flow._rounds import fullest_flow
+
+_MOST_NAMED = 5
+_CAPS = np.arange(1, 101) / 100
+
+
+def offer_way_out(solver: FlowSolver, problem: Problem, failure: Infeasible) -> None:
+    """Add to the failure's message what would mend it."""
+    if isinstance(failure, Shortage):
+        _offer_mend(solver, problem, failure)
+    elif isinstance(failure, RulesClash):
+        spare = [name for name, rest in _all_but_one(problem.rules) if _solvable(solver, problem, rest)]
+        remedy = f"Dropping one rule mends it: {', or '.join(spare)}." if spare else ""
+        failure.args = (f"{failure} {remedy or 'Drop some rules, or raise the maximum loads.'}",)
+
+
+def _all_but_one(rules: Rules) -> Iterator[tuple[str, Rules]]:
+    for quota in rules.quotas:
+        others = tuple(other for other in rules.quotas if other is not quota)
+        yield f'the tag "{quota.name}"', replace(rules, quotas=others)
+    if rules.institutions is not None:
+        yield "one reviewer per institution", replace(rules, institutions=None)
+    if len(rules.authorships):
+        yield "no mutual reviews", replace(rules, authorships=Pairs())
+
+
+def _solvable(solver: FlowSolver, problem: Problem, rules: Rules) -> bool:
+    for polish in False, True:
+        with suppress(Infeasible):
+            solve_with_rules(solver, replace(problem, rules=rules, partial=False), silent, polish=polish)
+            return True
+    return False
+
+
+def _offer_mend(solver: FlowSolver, problem: Problem, lack: Shortage) -> None:
+    with solver.costs.closing(problem.pinned):
+        whole, asked = replace(problem, max_probability=1.0), partitions(problem.rules)[0]
+        partition = replace(asked, quotas=_attainable(solver.network(whole, Partition()), asked.quotas))
+        network = replace(solver.network(whole, partition), groups_keep_seats=True)
+        known = Pairs(lack._bottleneck.fullest.papers, lack._bottleneck.fullest.reviewers)
+        pairs = fullest_flow(network, known, solver.rng).pairs if min(network.shape) else known
+        lowered = zip(partition.quotas, asked.quotas, strict=True)
+        mend = replace(
+            _filling(network, pairs), quotas={new.name: new.count for new, old in lowered if new is not old}
+        )
+        if problem.max_probability < 1 and min(network.shape):
+            mend = replace(mend, max_probability=_least_cap(solver, _mended(problem, mend), partition))
+    lack.mend = mend
+    if steps := "; ".join(_steps(mend, solver.names)):
+        lack.remedy = (
+            f"The least change that mends it: {steps}."
+            if is_one_flow(problem.rules)
+            else f"It takes at least this change, and the other panel rules may need more: {steps}."
+        )
+        lack.args = (f"{lack} {lack.remedy}",)
+
+
+def _steps(mend: Mend, names: Names) -> Iterator[str]:
+    for tag, count in mend.quotas.items():
+        yield f'lower the reviewers tagged "{tag}" on each paper to {count:,}'
+    for verb, noun, ids, numbers in (
+        ("raise the maximum load", "reviewer", names.reviewers, mend.max_loads),
+        ("lower the minimum load", "reviewer", names.reviewers, mend.min_loads),
+        ("lower the reviews", "paper", names.papers, mend.reviews),
+    ):
+        for number in sorted(set(numbers.values())):
+            own = [str(ids[at]) for at in numbers if numbers[at] == number]
+            many = len(own) > _MOST_NAMED
+            who = f"{counted(len(own), noun)} (such as {own[0]} and {own[1]})" if many else named(noun, own)
+            yield f"{verb} of {who} to {number:,}"
+    if mend.max_probability:
+        yield f"raise the cap on a pair's probability to {mend.max_probability:.0%}"
+
+
+def _attainable(network: Network, quotas: Sequence[Quota]) -> tuple[Quota, ...]:
+    """The quotas, lowered until every paper has the seats and the eligible reviewers for them."""
+    reviewed, pinned = network.demands > 0, network.pinned
+    lowered, needs = list(quotas), np.zeros((len(quotas), int(reviewed.sum())), dtype=np.int64)
+    for at, quota in enumerate(quotas):
+        held = np.bincount(pinned.papers[quota.members[pinned.reviewers]], minlength=len(reviewed))
+        able = np.concatenate(
+            [
+                (np.isfinite(network.costs[rows]) & quota.members).sum(axis=1)
+                for rows in row_blocks(network.shape)
+            ]
+        )
+        if (most := int((held + able)[reviewed].min(initial=quota.count))) < quota.count:
+            lowered[at] = replace(quota, count=most)
+        needs[at] = lowered[at].count - held[reviewed]
+    while (crowded := np.maximum(needs, 0).sum(axis=0) > network.demands[reviewed]).any():
+        at = int(np.maximum(needs[:, crowded], 0).sum(axis=1).argmax())
+        lowered[at] = replace(lowered[at], count=lowered[at].count - 1)
+        needs[at] -= 1
+    return tuple(lowered)
+
+
+def _filling(network: Network, fullest: Pairs) -> Mend:
+    """One unit of change fills one seat at most, and here each fills one, so no smaller change would do."""
+    limits, groups = network.max_loads + network.base_loads, network.groups
+    missing = network.demands - fullest.per_paper(network.shape[0])
+    raised, reviews = np.zeros(len(limits), dtype=np.int64), {}
+    # A low maximum was probably asked for, and someone with no places has dropped out.
+    reluctance = np.where(limits > 0, 1 / (limits + 1), missing.sum() + 1)
+    seated = Pairs.union(fullest, network.pinned)
+    for paper in np.flatnonzero(missing).tolist():
+        panel = seated.of_papers(slice(paper, paper + 1)).reviewers.tolist()
+        free = np.isfinite(network.costs[paper])
+        free[panel] = False
+        for _ in range(missing[paper]):
+            able = free & _welcome(groups, panel) if groups else free
+            if not able.any():
+                reviews[paper] = len(panel)
+                break
+            panel.append(int(np.where(able, raised + reluctance, np.inf).argmin()))
+            raised[panel[-1]] += 1
+            free[panel[-1]] = False
+    loads = seated.per_reviewer(len(limits))
+    return Mend(
+        max_loads={at: int(limits[at] + raised[at]) for at in np.flatnonzero(raised).tolist()},
+        min_loads={
+            at: int(loads[at])
+            for at in np.flatnonzero(loads < network.min_loads + network.base_loads).tolist()
+        },
+        reviews=reviews,
+    )
+
+
+def _welcome(groups: Groups, panel: list[int]) -> Bools:
+    """Members of the groups that the panel still lacks or, with none such, anyone whose group has room."""
+    own = groups.of_reviewer[panel]
+    counts = np.bincount(own[own >= 0], minlength=len(groups.low))
+    lacking = counts < groups.low
+    wanted = np.append(lacking, False) if lacking.any() else np.append(counts < groups.high, True)
+    return wanted[groups.of_reviewer]
+
+
+def _mended(problem: Problem, mend: Mend) -> Problem:
+    def changed(numbers: Ints, changes: dict[int, int]) -> Ints:
+        numbers = numbers.copy()
+        numbers[list(changes)] = list(changes.values())
+        return numbers
+
+    return replace(
+        problem,
+        demands=changed(problem.demands, mend.reviews),
+        min_loads=changed(problem.min_loads, mend.min_loads),
+        max_loads=changed(problem.max_loads, mend.max_loads),
+    )
+
+
+def _least_cap(solver: FlowSolver, problem: Problem, partition: Partition) -> float | None:
+    """In hundredths, or None if the problem's own cap will do."""
+
+    def allows_a_draw(cap: float) -> bool:
+        network = solver.network(replace(problem, max_probability=cap), partition)
+        return not fullest_flow(network, Pairs(), solver.rng).breach
+
+    if allows_a_draw(problem.max_probability):
+        return None
+    caps = _CAPS[problem.max_probability < _CAPS].tolist()
+    return caps[bisect_left(caps, True, hi=len(caps) - 1, key=allows_a_draw)]
