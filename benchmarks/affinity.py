@@ -7,7 +7,6 @@
 FOLDER is the gold standard for reviewer expertise, which supplies the abstracts.
 """
 
-import argparse
 import csv
 import os
 import subprocess
@@ -17,6 +16,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import click
 import numpy as np
 
 from chairside._arrays import Floats
@@ -121,19 +121,18 @@ def large(scratch: Path, papers: int, reviewers: int) -> None:
     time_plain_loop(articles, papers, reviewers, meanings)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="The speed and memory of affinities.")
-    parser.add_argument("case", choices=["tfidf", "encode", "large"])
-    parser.add_argument("folder", type=Path, nargs="?")
-    parser.add_argument("--shape", type=int, nargs=2, default=[20_000, 10_000], help="of the large case")
-    arguments = parser.parse_args()
+@click.command()
+@click.argument("case", type=click.Choice(["tfidf", "encode", "large"]))
+@click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--shape", type=(int, int), default=(20_000, 10_000), help="Of the large case.")
+def main(case: str, folder: Path | None, shape: tuple[int, int]) -> None:
     with TemporaryDirectory() as scratch:
-        if arguments.case == "large":
-            large(Path(scratch), *arguments.shape)
-        elif arguments.folder:
-            {"tfidf": tfidf, "encode": encode}[arguments.case](arguments.folder, Path(scratch))
+        if case == "large":
+            large(Path(scratch), *shape)
+        elif folder:
+            {"tfidf": tfidf, "encode": encode}[case](folder, Path(scratch))
         else:
-            parser.error("this case needs the folder of the gold standard")
+            raise click.UsageError("This case needs the folder of the gold standard.")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -78,6 +77,12 @@ def _network_in(folder: Path) -> Path | None:
     return next((folder / name for name in _NETWORKS if (folder / name).is_file()), None)
 
 
+def _is_absent(error: Exception) -> bool:
+    """The client calls a file not found after a broken connection too. A mirror's answer is in the cause."""
+    reply = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
+    return reply is not None and reply.status_code in (403, 404)
+
+
 def _from_hub(name: str) -> Path:
     """The folder of the downloaded model. Once it is complete, the network is not asked again."""
     import huggingface_hub as hub
@@ -89,8 +94,11 @@ def _from_hub(name: str) -> Path:
             return Path(known).parent
         folder = Path(hub.hf_hub_download(name, _TOKENIZER)).parent
         for file in (_POOLING, *_NETWORKS):
-            with suppress(EntryNotFoundError):
+            try:
                 hub.hf_hub_download(name, file)
+            except EntryNotFoundError as error:
+                if not _is_absent(error):
+                    raise
             if _network_in(folder):
                 return folder
     except HFValidationError as error:

@@ -1,7 +1,10 @@
 import shutil
 
+import httpx2
+import huggingface_hub
 import numpy as np
 import pytest
+from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
 
 from chairside import InputError
 from chairside.affinity import Encoder, ModelUnavailable
@@ -51,6 +54,22 @@ def test_a_damaged_or_missing_file_of_the_model_is_named_as_such(tmp_path, file)
     (tmp_path / file).unlink()
     with pytest.raises(ModelUnavailable, match="must have the files"):
         Encoder(model)
+
+
+def test_an_optional_file_is_absent_only_if_the_hub_says_so(tmp_path, monkeypatch):
+    make_model(tmp_path)
+
+    def download(name, file):
+        if "Pooling" in file:
+            raise LocalEntryNotFoundError("not found") from cause
+        return str(tmp_path / file)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
+    cause = HfHubHTTPError("", response=httpx2.Response(404, request=httpx2.Request("HEAD", "/")))
+    assert Encoder("nobody/invented").encode(["cat"]).shape == (1, 4)
+    cause = httpx2.ConnectError("the connection broke")
+    with pytest.raises(ModelUnavailable, match="could not be downloaded"):
+        Encoder("nobody/invented")
 
 
 def test_a_damaged_cache_is_named(tmp_path):
