@@ -18,7 +18,7 @@ from chairside._wording import counted, named
 from chairside.matching._exact._flow_solver import FlowSolver, Partition
 from chairside.matching._exact._problem import Problem, Quota, Rules
 from chairside.matching._exact._rules import RulesClash, is_one_flow, partitions, solve_with_rules
-from chairside.matching._exact._shortage import Mend, Names, Shortage
+from chairside.matching._exact._shortage import Mend, Names, Shortage, shortage
 from chairside.matching._flow._network import Groups, Network
 from chairside.matching._flow._rounds import fullest_flow
 
@@ -57,9 +57,12 @@ def _solvable(solver: FlowSolver, problem: Problem, rules: Rules) -> bool:
 def _offer_mend(solver: FlowSolver, problem: Problem, lack: Shortage) -> None:
     with solver.costs.closing(problem.pinned):
         whole, asked = replace(problem, max_probability=1.0), partitions(problem.rules)[0]
-        partition = replace(asked, quotas=_attainable(solver.network(whole, Partition()), asked.quotas))
+        bare = solver.network(whole, Partition())
+        partition = replace(asked, quotas=_attainable(bare, asked.quotas))
         network = replace(solver.network(whole, partition), groups_keep_seats=True)
         known = Pairs(lack._bottleneck.fullest.papers, lack._bottleneck.fullest.reviewers)
+        if (network.groups or problem.max_probability < 1) and min(network.shape):
+            _blame_loads_first(solver, bare, known, lack)
         pairs = fullest_flow(network, known, solver.rng).pairs if min(network.shape) else known
         lowered = zip(partition.quotas, asked.quotas, strict=True)
         mend = replace(
@@ -74,7 +77,19 @@ def _offer_mend(solver: FlowSolver, problem: Problem, lack: Shortage) -> None:
             if is_one_flow(problem.rules)
             else f"It takes at least this change, and the other panel rules may need more: {steps}."
         )
-        lack.args = (f"{lack} {lack.remedy}",)
+    lack._retell()
+
+
+def _blame_loads_first(solver: FlowSolver, bare: Network, known: Pairs, lack: Shortage) -> None:
+    """What is short even without rules and cap has a plainer cause, and a smallest group at fault."""
+    if not (fullest := fullest_flow(bare, known, solver.rng)).breach:
+        return
+    plain = shortage(bare, fullest, (), solver.names)
+    before, after = (each._bottleneck.missing + each._bottleneck.unmet for each in (plain, lack))
+    if after <= before:
+        lack.causes, lack.papers, lack.reviewers = plain.causes, plain.papers, plain.reviewers
+    else:
+        lack.causes = list(dict.fromkeys(plain.causes + lack.causes))
 
 
 def _steps(mend: Mend, names: Names) -> Iterator[str]:

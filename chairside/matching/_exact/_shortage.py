@@ -62,8 +62,11 @@ class Shortage(Infeasible):
 
     def __init__(self, causes: list[str], papers: Ints, reviewers: Ints, bottleneck: Bottleneck) -> None:
         self.causes, self.mend, self.remedy, self._bottleneck = causes, Mend(), "", bottleneck
-        message = " ".join(["No assignment is possible.", *causes])
-        super().__init__(message, papers=papers.tolist(), reviewers=reviewers.tolist())
+        super().__init__("", papers=papers.tolist(), reviewers=reviewers.tolist())
+        self._retell()
+
+    def _retell(self) -> None:
+        self.args = (" ".join(["No assignment is possible.", *self.causes, self.remedy]).strip(),)
 
 
 def check_pins(problem: Problem, names: Names) -> None:

@@ -186,6 +186,18 @@ def test_the_message_gives_each_kind_of_change_in_words():
     assert str(caught.value).endswith(caught.value.remedy)
 
 
+@pytest.mark.parametrize(
+    "extra", [{"rules": Rules(institutions=np.arange(6) // 2)}, {"max_probability": 0.5}]
+)
+def test_too_few_places_are_not_blamed_on_a_rule_or_the_cap(extra):
+    problem = even_problem(np.zeros((4, 6)), 2, max_loads=np.ones(6, int), **extra)
+    with pytest.raises(Shortage) as caught:
+        solve(problem)
+    assert caught.value.causes == [
+        "The 4 papers need 8 reviews, but the maximum loads of all 6 reviewers allow only 6."
+    ]
+
+
 def test_rules_that_clash_name_those_that_could_be_dropped():
     # The only theorist and the only systems expert are colleagues.
     quotas = Quota("theory", np.arange(4) == 0, 1), Quota("systems", np.arange(4) == 1, 1)
