@@ -16,6 +16,7 @@ from chairside.cli._assign_options import (
     variant_options,
 )
 from chairside.cli._assign_report import in_words, summarise
+from chairside.cli._assign_what_if import chain_in_words, forced
 from chairside.cli._io import (
     FILE,
     assignment_outputs,
@@ -70,14 +71,18 @@ def assign(
     lower: dict[str, int],
     withdraw: tuple[str, ...],
     one_more: tuple[str, ...],
+    what_if: tuple[str, str] | None,
+    few_swaps: bool,
     **given: Any,
 ) -> None:
     """Compute the optimal assignment. PATH is the conference (files, folders or zip archives)."""
-    in_part = only_track or only_paper
-    late = any((drop, lower, withdraw, one_more)) or bool(previous and change_cost is None and not in_part)
+    in_part, events = only_track or only_paper, any((drop, lower, withdraw, one_more))
+    late = events or bool(previous and change_cost is None and not in_part and not what_if)
     if late and change_cost is not None:
         raise InputError("Late changes move as few pairs as they can, so they take no --change-cost.")
-    if not previous and (late or change_cost is not None):
+    if what_if and (events or in_part or change_cost is not None):
+        raise InputError("--what-if makes one change to --previous, and goes with no other.")
+    if not previous and (late or what_if or change_cost is not None):
         raise InputError("Name the assignment to change with --previous.")
     options = matching.Options(
         weights=chosen_weights(weights, preset), late=late, change_cost=change_cost or 0.0, **given
@@ -95,18 +100,24 @@ def assign(
             withdrawn=[ids.paper(name) for name in withdraw],
             one_more_review=[ids.paper(name) for name in one_more],
         ).applied_to(conference, options, before)
-    result = matching.assign(
-        conference,
-        options,
-        previous=before,
-        only=chosen_papers(conference, ids, only_track, only_paper),
-        compare_loads=compare_loads,
-        on_progress=show_progress,
-    )
-    summary = summarise(conference, options, result, gone)
-    outputs = assignment_outputs(out, conference, result.pairs, file_format)
+    if before and what_if:
+        pair = ids.paper(what_if[0]), ids.reviewer(what_if[1])
+        pairs, summary = forced(conference, options, before, *pair, few_swaps)
+        lines = chain_in_words(summary)
+    else:
+        result = matching.assign(
+            conference,
+            options,
+            previous=before,
+            only=chosen_papers(conference, ids, only_track, only_paper),
+            compare_loads=compare_loads,
+            on_progress=show_progress,
+        )
+        pairs, summary = result.pairs, summarise(conference, options, result, gone)
+        lines = in_words(result, summary, rebalanced=bool(previous))
+    outputs = assignment_outputs(out, conference, pairs, file_format)
     if report:
         outputs[report] = json.dumps(summary, indent=2).encode() + b"\n"
     write_outputs(outputs)
-    for line in in_words(result, summary, rebalanced=bool(previous)):
+    for line in lines:
         say(line)

@@ -75,6 +75,10 @@ _VARIANTS = [
     _counts("--lower", metavar="REVIEWER=N", meaning="Late change: a reviewer's new maximum load."),
     click.option("--withdraw", multiple=True, metavar="PAPER", help="Late change: a paper is withdrawn."),
     click.option("--one-more", multiple=True, metavar="PAPER", help="Late change: it needs one more review."),
+    click.option(
+        "--what-if", nargs=2, metavar="PAPER REVIEWER", help="Force this pair into --previous, or out of it."
+    ),
+    _flag("--few-swaps", "With --what-if, put few swaps before a low cost."),
 ]
 
 
