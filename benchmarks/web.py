@@ -114,6 +114,10 @@ def _workflow(chair: Chair, folder: Path) -> None:
             chair.finish_all()
         click.echo(f"{name:48}{time.perf_counter() - started:8.1f} s")
     click.echo(f"{'in all':48}{time.perf_counter() - begun:8.1f} s")
+    started = time.perf_counter()
+    run = chair.get(f"runs/{chair.finish(chair.post('runs/', draft=1))['run']}/")
+    seconds = time.perf_counter() - started
+    click.echo(f"{'solving again':48}{seconds:8.1f} s, of which the solver {run['seconds']:.1f}")
 
 
 def _pages(chair: Chair, repeats: int) -> None:
@@ -140,6 +144,7 @@ def _pages(chair: Chair, repeats: int) -> None:
         "one reviewer": "drafts/1/reviewers/{n}/",
         "swap": f"drafts/1/papers/20/swap/{holder}/{other}/",
         "preview": f"drafts/1/preview/?edits=replace.20.{holder}.{other}",
+        "what if": f"drafts/1/papers/{{n}}/why/{holder}/",
         "compare": f"drafts/1/compare/?a={part}.1",
         "history": "drafts/1/history/",
         "share": "drafts/1/share/",

@@ -1,5 +1,6 @@
 """What forcing a pair into a draft, or out of it, would take."""
 
+import threading
 from dataclasses import replace
 
 from apps.assignment.board import Board
@@ -8,17 +9,25 @@ from apps.assignment.models import Draft, State
 from apps.assignment.prices import warm_start_of
 from chairside.matching import WhatIf, what_if
 
+# Each question builds the whole cost matrix, which is 0.8 GB for the largest conference.
+_ONE_AT_A_TIME = threading.Lock()
+
 
 def ask(board: Board, draft: Draft, paper: int, reviewer: int, *, few_swaps: bool) -> WhatIf:
-    return what_if(
+    conference, start = (
         replace(board.conference, assignment=board.assigned_pairs()),
-        board.options,
-        paper,
-        reviewer,
-        bans=board.having(State.BANNED),
-        warm_start=warm_start_of(board, draft),
-        few_swaps=few_swaps,
+        warm_start_of(board, draft),
     )
+    with _ONE_AT_A_TIME:
+        return what_if(
+            conference,
+            board.options,
+            paper,
+            reviewer,
+            bans=board.having(State.BANNED),
+            warm_start=start,
+            few_swaps=few_swaps,
+        )
 
 
 def chain_edits(steps: list[tuple[int, int, bool]]) -> list[Edit]:

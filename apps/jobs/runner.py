@@ -13,6 +13,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django_scopes import scope, scopes_disabled
 
+from apps.jobs.full_disk import DISK_FULL, is_disk_full
 from apps.jobs.kinds import KINDS, Cancelled, Postponed, Work
 from apps.jobs.models import Job, JobState
 from chairside import ChairsideError, Progress
@@ -59,6 +60,8 @@ def _attempt(work: Work) -> dict[str, Any]:
         return {"state": JobState.FAILED, "message": str(error)}
     except Exception as error:
         logger.exception("Job %s failed", work.job.pk)
+        if is_disk_full(error):
+            return {"state": JobState.FAILED, "message": DISK_FULL}
         cause = error.strerror if isinstance(error, OSError) and error.strerror else type(error).__name__
         return {
             "state": JobState.FAILED,

@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +18,7 @@ from chairside.cli._assign_report import in_words, summarise
 from chairside.cli._assign_what_if import chain_in_words, forced
 from chairside.cli._io import (
     FILE,
+    add_report,
     assignment_outputs,
     input_paths,
     read_input,
@@ -117,7 +117,7 @@ def assign(
         lines = in_words(result, summary, rebalanced=bool(previous))
     outputs = assignment_outputs(out, conference, pairs, file_format)
     if report:
-        outputs[report] = json.dumps(summary, indent=2).encode() + b"\n"
+        add_report(outputs, report, summary)
     write_outputs(outputs)
     for line in lines:
         say(line)

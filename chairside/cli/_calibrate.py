@@ -1,4 +1,3 @@
-import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +12,7 @@ from chairside._wording import counted
 from chairside.calibration._tables import paper_rows, reviewer_rows, summary_of
 from chairside.cli._io import (
     FILE,
+    add_report,
     input_paths,
     question_option,
     read_input,
@@ -77,9 +77,7 @@ def calibrate(
     if report:
         people = zip(conference.reviewers, reviewer_rows(result), strict=True)
         reviewers = [{"reviewer": reviewer.id, **row} for reviewer, row in people if row["reviews"]]
-        outputs[report] = json.dumps(
-            {**summary_of(result), "top": ranking.top, "reviewers": reviewers}, indent=2
-        ).encode()
+        add_report(outputs, report, {**summary_of(result), "top": ranking.top, "reviewers": reviewers})
     write_outputs(outputs)
 
     for note in result.notes:

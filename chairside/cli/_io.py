@@ -1,5 +1,6 @@
 """What the file-to-file commands share: their input, their messages and their output."""
 
+import json
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -114,6 +115,12 @@ def assignment_outputs(
     }
     say(f"The meta-reviewers' pairs go in {beside}.")
     return outputs
+
+
+def add_report(outputs: dict[Path, bytes], path: Path, summary: Mapping[str, Any]) -> None:
+    if any(path.resolve() == other.resolve() for other in outputs):
+        raise InputError("--out and --report name the same file.")
+    outputs[path] = json.dumps(summary, indent=2).encode() + b"\n"
 
 
 def write_outputs(contents: Mapping[Path, bytes | Iterable[bytes]]) -> None:

@@ -26,6 +26,7 @@ OPEN_TO_ANYONE = {
     "accounts:link",
     "accounts:sign_out",
     "api:schema",
+    "api:root",
     "api:docs",
     "health",
 }

@@ -1,13 +1,14 @@
 """Real processes, killed and starved. Each job must end, and nothing that was confirmed may be lost."""
 
 import os
-import resource
+import shutil
 import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -110,18 +111,63 @@ def test_submitting_twice_at_once_changes_things_once(start_server, files):
     assert (chair.get(draft)["version"], chair.get("papers/")["count"]) == (2, 4)
 
 
-def test_a_write_that_finds_no_room_fails_the_job_and_stores_nothing(start_server, sizeable):
-    server = start_server()
-    chair, victim = Chair(server.address), worker(server, "short")
-    # A limit on file size makes the write fail as a full disk does, and needs no privileges.
-    resource.prlimit(victim, resource.RLIMIT_FSIZE, (10 << 20, resource.RLIM_INFINITY))
+@pytest.fixture
+def cramped(start_server, tmp_path):
+    """A server with a small file system of its own, and a way to leave it just so many bytes."""
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
+        pytest.skip("filling a disk needs Linux's user namespaces")
+    (tmp_path / "data").mkdir()
+    mounting = (
+        "unshare",
+        "-rm",
+        "sh",
+        "-c",
+        'mount -t tmpfs -o size=100m none "$0" && exec "$@"',
+        tmp_path / "data",
+    )
+    server = start_server(environment=IMPATIENT, program=(*mounting, sys.executable, "-m", "chairside"))
+    disk = Path(f"/proc/{server.process.pid}/root{server.data_dir}")
+
+    def leave(free):
+        with (disk / "filler").open("wb", buffering=0) as filler:
+            filler.write(bytes(max(0, shutil.disk_usage(disk).free - free)))
+
+    return Chair(server.address), disk, leave
+
+
+def test_an_import_that_fills_the_disk_says_so_and_stores_nothing(cramped, sizeable):
+    chair, disk, leave = cramped
+    uploaded = sum(path.stat().st_size for path in sizeable)
+    leave(uploaded // 2)
+    with pytest.raises(requests.HTTPError) as refusal:
+        chair.upload(sizeable)
+    assert "disk is full" in refusal.value.response.json()["detail"]
+    leave(uploaded * 3 // 2)  # enough for the upload, but not for the scores that are stored from it
     job = chair.wait(chair.upload(sizeable))
-    assert (job["state"], chair.get("papers/")["count"]) == ("failed", 0)
-    assert "File too large" in job["message"]
-    assert not list(server.data_dir.glob("conferences/*/signals/*"))
-    resource.prlimit(victim, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    assert (job["state"], "disk is full" in job["message"]) == ("failed", True)
+    assert chair.get("papers/")["count"] == 0
+    assert not list(disk.glob("conferences/*/signals/*"))
+    leave(1 << 30)
     chair.finish(chair.upload(sizeable))
     assert chair.get("papers/")["count"] == PAPERS
+
+
+@pytest.mark.embedded
+def test_with_the_database_on_a_full_disk_an_edit_is_kept_or_refused(cramped, files):
+    chair, _, leave = cramped
+    draft, version = solved_small(chair, files), 1
+    leave(0)
+    with pytest.raises(requests.HTTPError) as refusal:
+        while version < 2000:
+            edit = {"action": "add" if version % 2 else "remove", "paper": "1", "reviewer": "eve@example.org"}
+            version = chair.post(f"{draft}edits/", version=version, edits=[edit])["version"]
+    assert refusal.value.response.status_code == 507
+    assert chair.get(draft)["version"] == version
+    with pytest.raises(requests.HTTPError) as refusal:
+        chair.submit("/account/", {"name": "another token"})
+    assert "disk is full" in refusal.value.response.text
+    leave(1 << 30)
+    chair.finish(chair.post("runs/", options={"objective": "bids", "reviews": 1}))
 
 
 @pytest.mark.services

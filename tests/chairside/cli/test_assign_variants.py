@@ -84,3 +84,8 @@ def test_a_rule_that_cannot_be_kept_gives_the_least_change_or_a_partial_assignme
     assert refused.exit_code == 3
     assert "The least change that mends it: raise the maximum load of reviewer c to 2." in refused.stderr
     assert assign("--reviews", 2, "--partial").report["unfilled"].keys() < {"1", "2", "3"}
+
+
+def test_the_report_cannot_take_the_assignments_place(assign, tmp_path):
+    refused = assign("--report", tmp_path / "out.csv")
+    assert (refused.exit_code, "the same file" in refused.stderr) == (2, True)
