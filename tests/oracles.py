@@ -35,7 +35,7 @@ def assert_feasible(problem, pairs):
     assert np.bincount([p for p, _ in pairs], minlength=problem.shape[0]).tolist() == list(problem.demands)
 
 
-def linear_optimum(costs, demands, min_loads, max_loads, forbidden=(), pinned=()):
+def linear_optimum(costs, demands, min_loads, max_loads, forbidden=(), pinned=(), quotas=()):
     """The least cost by SciPy's HiGHS, or None if there is no solution."""
     papers, reviewers = costs.shape
     lower, upper = np.zeros(costs.shape), np.ones(costs.shape)
@@ -46,6 +46,7 @@ def linear_optimum(costs, demands, min_loads, max_loads, forbidden=(), pinned=()
     constraints = [
         LinearConstraint(sparse.kron(sparse.eye(papers), np.ones((1, reviewers))), demands, demands),
         LinearConstraint(sparse.kron(np.ones((1, papers)), sparse.eye(reviewers)), min_loads, max_loads),
+        *(LinearConstraint(sparse.kron(sparse.eye(papers), [q.members * 1.0]), q.count) for q in quotas),
     ]
     bounds = Bounds(lower.ravel(), upper.ravel())
     return milp(costs.ravel(), constraints=constraints, bounds=bounds, options={"presolve": False}).fun

@@ -82,6 +82,17 @@ def test_rules_that_are_a_flow(starved, rules):
     assert_equals_brute_force(problems, lambda problem, pairs: (cost(problem, pairs), *ties(problem, pairs)))
 
 
+def test_a_required_tag_over_many_rounds_equals_highs(starved):
+    quotas = (Quota("even", np.arange(24) % 2 == 0, 1),)
+    # With seed 29, a pair comes to be worth adding only because its group's price has risen.
+    for seed in range(20, 32):
+        costs = np.random.default_rng(seed).random((24, 24))
+        problem = even_problem(
+            costs, rules=Rules(quotas=quotas), min_loads=np.zeros(24, int), max_loads=np.full(24, 3)
+        )
+        assert solve(problem).cost == pytest.approx(linear_optimum(costs, 3, 0, 3, quotas=quotas)), seed
+
+
 def test_as_many_bidders_as_possible_get_a_wish(starved):
     def rank(problem, pairs):
         content = {reviewer for _, reviewer in pairs & set(problem.rules.wished)}
