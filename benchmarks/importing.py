@@ -1,17 +1,15 @@
 """Time and memory of importing a generated conference into the web application, beside a bare ORM loader.
 
 python -m benchmarks.importing [--papers N] [--reviewers N] [--bids N] [--only plain|cmt|baseline]
+                              [--again same|changed]
 
 It uses a throwaway SQLite database, or the empty one in DATABASE_URL. While an import runs, another process
-keeps writing to the same conference, and its longest wait is reported.
+keeps bidding and editing in the same conference, and its longest wait is reported.
 """
 
 import csv
-import multiprocessing
 import os
 import random
-import resource
-import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -22,20 +20,23 @@ from typing import Any
 import click
 import django
 
-_SPAWN = multiprocessing.get_context("spawn")
+from benchmarks.other_writer import SPAWN, beside_a_writer
+
 _LABELS = ["2 - Not Willing", "3 - In A Pinch", "4 - Willing", "5 - Eager"]
 _CONFLICTS_PER_PAPER = 5
+_PUBLICATIONS = 5
 
 
-def write_files(folder: Path, papers: int, reviewers: int, bids: int) -> None:
-    """The same conference as plain files and as CMT's exports."""
+def write_files(folder: Path, papers: int, reviewers: int, bids: int, changed: bool) -> None:
+    """One conference as plain files and CMT's exports. If `changed`, all titles and half the bids differ."""
+    folder /= "changed" if changed else "first"
     rng = random.Random(0)
     words = ["".join(rng.choices("abcdeilmnorstué", k=7)) for _ in range(5000)]
     emails = [f"reviewer{at}@example.org" for at in range(reviewers)]
     paper_rows = [
         [
             str(at + 1),
-            " ".join(rng.choices(words, k=8)),
+            " ".join(rng.choices(words, k=8)) + " revisited" * changed,
             " ".join(rng.choices(words, k=150)),
             f"Area {rng.randrange(80)}",
             "; ".join(" ".join(rng.choices(words, k=2)) for _ in range(4)),
@@ -45,10 +46,14 @@ def write_files(folder: Path, papers: int, reviewers: int, bids: int) -> None:
     ]
     people = [[email, *rng.choices(words, k=3), f"Area {rng.randrange(80)}"] for email in emails]
     bid_rows = [[(e, rng.randrange(4)) for e in rng.sample(emails, bids // papers)] for _ in range(papers)]
+    if changed:
+        bid_rows = [
+            [(email, (level + at % 2) % 4) for at, (email, level) in enumerate(row)] for row in bid_rows
+        ]
     conflicts = [(row[0], email) for row in paper_rows for email in rng.sample(emails, _CONFLICTS_PER_PAPER)]
 
     def table(name: str, header: str, rows: Iterable[Sequence[object]]) -> None:
-        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         with (folder / name).open("w", encoding="utf-8", newline="") as stream:
             writer = csv.writer(stream, delimiter="," if name.endswith("csv") else "\t")
             writer.writerows([header.split(","), *rows])
@@ -61,6 +66,14 @@ def write_files(folder: Path, papers: int, reviewers: int, bids: int) -> None:
         ((p, *bid) for p, row in enumerate(bid_rows, 1) for bid in row),
     )
     table("plain/conflicts.csv", "paper,reviewer", conflicts)
+    table(
+        "plain/publications.csv",
+        "reviewer,title,abstract",
+        (
+            (email, " ".join(rng.choices(words, k=8)), " ".join(rng.choices(words, k=150)))
+            for email in emails * _PUBLICATIONS
+        ),
+    )
     table("cmt/Reviewers.txt", "E-mail,First Name,Last Name,Organization,Primary Subject Area", people)
     table("cmt/ReviewerConflicts.txt", "# Paper ID,Reviewer Email", conflicts)
     header = ["Paper ID", "Paper Title", "Abstract", "Primary Subject Area", "Authors", "Author Emails"]
@@ -76,23 +89,6 @@ def write_files(folder: Path, papers: int, reviewers: int, bids: int) -> None:
         stream.write("</bids>\n")
 
 
-def _keep_writing(slug: str, longest: Any, ready: Any) -> None:
-    django.setup()
-    from django.db import transaction
-
-    from apps.conferences.models import Conference
-    from apps.conferences.services import touch
-
-    conference = Conference.objects.get(slug=slug)
-    ready.set()
-    while True:
-        started = time.perf_counter()
-        with transaction.atomic():
-            touch(conference, bids_only=True)
-        longest.value = max(longest.value, time.perf_counter() - started)
-        time.sleep(0.05)
-
-
 def _steps(access: Any, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
     from django.core.files.uploadedfile import UploadedFile
 
@@ -105,15 +101,12 @@ def _steps(access: Any, folder: Path) -> Iterator[tuple[str, Callable[[], object
         job.refresh_from_db()
         assert job.state == "done", job.message
 
-    for attempt in ("", " again"):
-        with ExitStack() as stack:
-            files = [
-                UploadedFile(stack.enter_context(path.open("rb")), path.name) for path in folder.iterdir()
-            ]
-            record = uploads.new_import(access, files)
-        yield f"preview{attempt}", partial(finish, tasks.start_preview, record)
-        record.refresh_from_db()
-        yield f"import{attempt}", partial(finish, tasks.start_import, record)
+    with ExitStack() as stack:
+        files = [UploadedFile(stack.enter_context(path.open("rb")), path.name) for path in folder.iterdir()]
+        record = uploads.new_import(access, files)
+    yield "preview", partial(finish, tasks.start_preview, record)
+    record.refresh_from_db()
+    yield "import", partial(finish, tasks.start_import, record)
 
 
 def _load_with_the_orm(access: Any, folder: Path) -> None:
@@ -143,7 +136,7 @@ def _load_with_the_orm(access: Any, folder: Path) -> None:
         )
 
 
-def _measure(case: str, folder: Path) -> None:
+def _measure(case: str, folder: Path, rounds: Sequence[str]) -> None:
     os.environ.update(
         DJANGO_SETTINGS_MODULE="config.settings", CHAIRSIDE_DATA_DIR=str(folder / f"data-{case}")
     )
@@ -159,23 +152,14 @@ def _measure(case: str, folder: Path) -> None:
     call_command("migrate", verbosity=0)
     user = User.objects.create(email=f"{case}@example.org")
     access = access_to(create_conference(name=case, by=user).slug, user)
-    longest, ready = _SPAWN.Value("d", 0.0), _SPAWN.Event()
-    writer = _SPAWN.Process(target=_keep_writing, args=(access.conference.slug, longest, ready), daemon=True)
-    writer.start()
-    ready.wait()
-    bare = [("load", lambda: _load_with_the_orm(access, folder / "plain"))]
-    with scope(conference=access.conference):
-        for name, step in bare if case == "baseline" else _steps(access, folder / case):
-            longest.value, started, cpu = 0, time.perf_counter(), time.process_time()
-            step()
-            seconds, cpu = time.perf_counter() - started, time.process_time() - cpu
-            time.sleep(0.5)
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            wait = f"{longest.value:.1f} s" if writer.is_alive() else "it timed out"
-            click.echo(
-                f"{case:8} {name:13} {seconds:5.1f} s ({cpu:5.1f} s CPU), peak {peak:5.0f} MB, "
-                f"{Bid.objects.count():9,} bids stored, longest wait of another writer: {wait}"
-            )
+    with scope(conference=access.conference), beside_a_writer(access) as measure:
+        if case == "baseline":
+            measure("baseline", lambda: _load_with_the_orm(access, folder / "first" / "plain"))
+        else:
+            for version in rounds:
+                for name, step in _steps(access, folder / ("first" if version == "same" else version) / case):
+                    measure(f"{case}, {version} files: {name}", step)
+        click.echo(f"{Bid.objects.count():,} bids are stored")
 
 
 @click.command()
@@ -183,15 +167,19 @@ def _measure(case: str, folder: Path) -> None:
 @click.option("--reviewers", default=10_000)
 @click.option("--bids", default=1_000_000)
 @click.option("--only", type=click.Choice(["plain", "cmt", "baseline"]), multiple=True)
-def main(papers: int, reviewers: int, bids: int, only: tuple[str, ...]) -> None:
+@click.option("--again", type=click.Choice(["same", "changed"]), multiple=True, help="Then import these too.")
+def main(papers: int, reviewers: int, bids: int, only: tuple[str, ...], again: tuple[str, ...]) -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         runs: list[tuple[Callable[..., None], tuple[object, ...]]] = [
-            (write_files, (folder, papers, reviewers, bids))
+            (write_files, (folder, papers, reviewers, bids, changed))
+            for changed in {False, "changed" in again}
         ]
-        runs += [(_measure, (case, folder)) for case in only or ("plain", "cmt", "baseline")]
+        runs += [
+            (_measure, (case, folder, ["first", *again])) for case in only or ("plain", "cmt", "baseline")
+        ]
         for target, arguments in runs:
-            process = _SPAWN.Process(target=target, args=arguments)
+            process = SPAWN.Process(target=target, args=arguments)
             process.start()
             process.join()
             if process.exitcode:

@@ -1,30 +1,31 @@
-"""The web application's detection job on SQLite, which also reads the conference and stores the findings.
+"""The web application's detection job, which also reads the conference and stores the findings.
 
 python -m benchmarks.stored_conflicts [--papers N] [--reviewers N]
+
+It uses a throwaway SQLite database, or the empty one in DATABASE_URL.
 """
 
 import os
-import time
-from collections.abc import Callable
 from functools import partial
+from tempfile import TemporaryDirectory
 
 import click
 import django
 
 from benchmarks.conflicts import generated_conference
-
-
-def timed(label: str, work: Callable[[], object]) -> None:
-    wall, cpu = time.perf_counter(), time.process_time()
-    work()
-    print(f"{label}: {time.perf_counter() - wall:.1f} s ({time.process_time() - cpu:.1f} s CPU)", flush=True)
+from benchmarks.other_writer import beside_a_writer
 
 
 @click.command()
 @click.option("--papers", default=20_000)
 @click.option("--reviewers", default=10_000)
 def main(papers: int, reviewers: int) -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "config.check_settings"  # a throwaway data folder
+    with TemporaryDirectory() as folder:
+        os.environ.update(DJANGO_SETTINGS_MODULE="config.settings", CHAIRSIDE_DATA_DIR=folder)
+        _measure(papers, reviewers)
+
+
+def _measure(papers: int, reviewers: int) -> None:
     django.setup()
     from django.core.management import call_command
     from django.test import Client
@@ -35,21 +36,29 @@ def main(papers: int, reviewers: int) -> None:
     from apps.conferences.models import Conflict
     from apps.conferences.roster import load_roster
     from apps.conferences.services import create_conference
-    from apps.conflicts.detection import run_detection
+    from apps.conflicts.tasks import start_detection
     from apps.exchange.importing import store
+    from apps.jobs.runner import run_job
 
     call_command("migrate", verbosity=0)
     user = User.objects.create(email="chair@example.org", name="Chair")
     conference = create_conference(name="Large", by=user)
     client = Client(SERVER_NAME="localhost")
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-    with scope(conference=conference):
-        access = access_to(conference.slug, user)
+    access = access_to(conference.slug, user)
+
+    def detection_job() -> None:
+        job = start_detection(access)
+        run_job(job.pk)
+        job.refresh_from_db()
+        assert job.state == "done", job.message
+
+    with scope(conference=conference), beside_a_writer(access) as timed:
         store(access, generated_conference(papers, reviewers))
-        timed("first run", lambda: run_detection(conference))
+        timed("first run", detection_job)
         print(f"{Conflict.objects.count():,} rows")
-        timed("second run, with nothing to store", lambda: run_detection(conference))
-        timed("loading the conference with its conflicts", load_roster)
+        timed("second run, with nothing to store", detection_job)
+        timed("loading papers, people and conflicts", load_roster)
         for query in ("", "page=2", "show=possible", "q=1234", "q=wang", "sort=person"):
             url = f"{access.url('conflicts:list')}?{query}"
             timed(f"the list at ?{query}", partial(client.get, url))

@@ -7,6 +7,7 @@ import numpy as np
 
 import chairside
 from apps.assignment.board import Board
+from apps.assignment.changes import conflicted
 from apps.assignment.models import State
 from chairside._arrays import Ints
 from chairside._conference import NO_BID
@@ -82,6 +83,14 @@ def pair_rows(board: Board, papers: Ints, reviewers: Ints) -> list[PairRow]:
     scores, matches = signals.scores_at(papers, reviewers), signals.topics.at(papers, reviewers)
     cited = board.conference.citations.contains(papers, reviewers)
     suggested = board.suggested.contains(papers, reviewers)
+    ids = list(
+        zip(
+            board.roster.paper_ids[papers].tolist(),
+            board.roster.reviewer_ids[reviewers].tolist(),
+            strict=True,
+        )
+    )
+    reasons = conflicted(pair for pair, conflict in zip(ids, conflicts, strict=True) if conflict)
     rows = []
     for at, (paper, reviewer) in enumerate(zip(papers.tolist(), reviewers.tolist(), strict=True)):
         state = State(int(states[at]))
@@ -93,7 +102,7 @@ def pair_rows(board: Board, papers: Ints, reviewers: Ints) -> list[PairRow]:
                 assigned=State.ASSIGNED in state,
                 pinned=State.PINNED in state,
                 started=State.STARTED in state,
-                conflict=str(conflicts[at]),
+                conflict=reasons.get(ids[at], str(conflicts[at])),
                 cost=float(costs[at]),
                 bid=None if levels[at] == NO_BID else chairside.Bid(levels[at]),
                 suggested=bool(suggested[at]),

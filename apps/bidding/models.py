@@ -1,10 +1,22 @@
+from typing import Any, ClassVar
 from zoneinfo import ZoneInfo
 
 from django.db import models
 from django.utils import dateformat, timezone
+from django_scopes import ScopedManager
 
 import chairside
-from apps.conferences.models import Conference, ConferenceRow, Membership, Paper, Person
+from apps.conferences.models import (
+    BARE_KEY,
+    BatchedRow,
+    Conference,
+    ConferenceRow,
+    Membership,
+    Paper,
+    Person,
+    VisibleRows,
+    is_pending,
+)
 from apps.profiles.models import Signal
 
 ANYWHERE_ON_EARTH = "Etc/GMT+12"
@@ -17,18 +29,31 @@ class Origin(models.TextChoices):
     CHANGED = "changed", "Changed by the reviewer"
 
 
-class Bid(ConferenceRow):
+class _CurrentBids(VisibleRows):
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().filter(models.Q(replaced_by=0) | models.Q(is_pending("replaced_by")))
+
+
+class Bid(BatchedRow):
     """Silence has no row, and a conflict is a `Conflict`."""
 
-    # Given an index on this, SQLite reads all of a conference's bids to count those of each paper.
-    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+", db_index=False)
-    paper = models.ForeignKey(Paper, models.CASCADE, related_name="bids", db_index=False)
+    # Given an index on the conference, SQLite reads all of its bids to count those of each paper.
+    # As with conflicts, the reviewer's key guards the other two.
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+", **BARE_KEY)
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="bids", **BARE_KEY)
     reviewer = models.ForeignKey(Person, models.CASCADE, related_name="bids")
     level = models.SmallIntegerField(choices=[(level.value, level.label) for level in chairside.Bid])
     origin = models.CharField(max_length=10, choices=Origin)
+    replaced_by = models.BigIntegerField(
+        default=0, db_default=0, editable=False, help_text="The bid stands only while that batch is pending."
+    )
+
+    objects: ClassVar[models.Manager["Bid"]] = ScopedManager(_CurrentBids, conference="conference")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["paper", "reviewer"], name="one_bid_per_pair")]
+        constraints = [
+            models.UniqueConstraint(fields=["paper", "reviewer", "replaced_by"], name="one_bid_per_pair")
+        ]
 
 
 class ClearedBid(ConferenceRow):

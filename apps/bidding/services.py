@@ -42,11 +42,11 @@ def set_bids(
     touch(conference, bids_only=True)
     own, clearings = (model.objects.filter(reviewer=reviewer) for model in (Bid, ClearedBid))
     if replace:
-        own.filter(paper__in=levels).delete()
         clearings.filter(paper__in=levels).delete()
     else:
         taken = {*own.values_list("paper", flat=True), *clearings.values_list("paper", flat=True)}
         levels = {paper: level for paper, level in levels.items() if paper not in taken}
+    Bid.with_pending.filter(reviewer=reviewer, paper__in=levels).delete()
 
     def origin(paper: int) -> str:
         if visit.link.for_chair:

@@ -1,32 +1,166 @@
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
-from typing import Any
+"""Reads and writes rows by the million, without model instances and without keeping other writers waiting."""
 
-from django.db import connection
+import io
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import numpy as np
+from django.db import connection, transaction
+from django.db.models import Aggregate, QuerySet, TextField
 
 from apps.conferences.models import Conference, ConferenceRow
+from chairside._arrays import Ints
 
 _VALUES_PER_STATEMENT = 10_000
+_ROWS_PER_COPY = 50_000
+_COPY_ESCAPES = [("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r")]
+_FIRST_PORTION = 2000
+_SECONDS_PER_TRANSACTION = 0.35
+_SQLITE_RETRY_SECONDS = 0.105
+_SQLITE_CACHE_KILOBYTES = 200_000
+
+_Item = TypeVar("_Item")
+_Rows = Iterable[Sequence[Any]]
+_Tally = Callable[[int], object]
+
+
+class _Joined(Aggregate):
+    template = "group_concat(%(expressions)s, ' ')"
+    output_field = TextField()
+
+    def as_postgresql(self, *arguments: Any) -> Any:
+        return self.as_sql(*arguments, template="string_agg(%(expressions)s::text, ' ')")
+
+
+def read_integers(rows: QuerySet[Any], *fields: str) -> list[Ints]:
+    """Columns without nulls, in one arbitrary order. Each travels as one text, which is far quicker."""
+    texts = rows.aggregate(**{f"all_{name}": _Joined(name) for name in fields})
+    return [np.fromstring(texts[f"all_{name}"] or "", np.int64, sep=" ") for name in fields]
+
+
+def plain_rows(rows: QuerySet[Any, Any]) -> Iterator[tuple[Any, ...]]:
+    """As the driver gives them. On SQLite, a boolean is then 0 or 1, and a time or JSON is text."""
+    return chain.from_iterable(
+        rows.query.get_compiler(rows.db).execute_sql(chunked_fetch=True, chunk_size=20_000)
+    )
 
 
 def insert_rows(
     model: type[ConferenceRow],
     conference: Conference,
     columns: Sequence[str],
-    rows: Iterable[Sequence[Any]],
+    rows: _Rows,
     *,
     on_conflict: str = "",
 ) -> None:
-    """Insert plain values without building model instances, which is what costs time at a million rows.
-
-    No defaults are applied. `on_conflict` is SQL that SQLite and PostgreSQL share, never user input.
-    """
+    """Only the database's defaults are applied. `on_conflict` is SQL that SQLite and PostgreSQL share."""
     quote = connection.ops.quote_name
-    start = (
-        f"INSERT INTO {quote(model._meta.db_table)} (conference_id, {', '.join(map(quote, columns))}) VALUES"
-    )
-    one_row = f"({int(conference.pk)}{', %s' * len(columns)})"
-    remaining = iter(rows)
+    target = f"{quote(model._meta.db_table)} (conference_id, {', '.join(map(quote, columns))})"
+    fill_table(target, rows, first=conference.pk, on_conflict=on_conflict)
+
+
+def fill_table(target: str, rows: _Rows, *, first: int, on_conflict: str = "") -> None:
+    """`target` is SQL for a table and its columns. The first of those gets `first` in every row."""
     with connection.cursor() as cursor:
-        while batch := list(islice(remaining, _VALUES_PER_STATEMENT // len(columns))):
-            cursor.execute(f"{start} {', '.join([one_row] * len(batch))} {on_conflict}", list(chain(*batch)))
+        for many in portions(rows, _ROWS_PER_COPY):
+            if connection.vendor == "postgresql" and not on_conflict and (text := _copy_text(first, many)):
+                with connection.wrap_database_errors:
+                    cursor.copy_expert(f"COPY {target} FROM STDIN", io.BytesIO(text.encode()), 1 << 18)
+                continue
+            one_row = f"({int(first)}{', %s' * len(many[0])})"
+            for some in portions(many, _VALUES_PER_STATEMENT // len(many[0])):
+                values = ", ".join([one_row] * len(some))
+                cursor.execute(f"INSERT INTO {target} VALUES {values} {on_conflict}", list(chain(*some)))
+
+
+def portions(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
+    remaining = iter(items)
+    while portion := list(islice(remaining, size)):
+        yield portion
+
+
+def _copy_text(first: int, rows: _Rows) -> str:
+    """Empty if some value needs the driver to write it."""
+    columns = []
+    for column in zip(*rows, strict=True):
+        if not set(map(type, column)) <= {int, float, bool, str, type(None)}:
+            return ""
+        written = {value: _copy_value(value) for value in set(column)}
+        columns.append(map(written.__getitem__, column))
+    start = f"{int(first)}\t"
+    return start + f"\n{start}".join(map("\t".join, zip(*columns, strict=True))) + "\n"
+
+
+def _copy_value(value: object) -> str:
+    if not isinstance(value, str):
+        return "\\N" if value is None else str(value)
+    for character, escape in _COPY_ESCAPES:
+        value = value.replace(character, escape)
+    return value
+
+
+def lock_conference(conference: Conference) -> None:
+    """Until the transaction ends, whoever changes the conference waits. On SQLite that is so already."""
+    Conference.objects.select_for_update(no_key=True).get(pk=conference.pk)
+
+
+def in_short_transactions(
+    conference: Conference,
+    items: Iterable[_Item],
+    write: Callable[[list[_Item]], object],
+    on_done: _Tally | None = None,
+) -> None:
+    """Call `write` on one portion after another, under the conference's lock, with others' turns between."""
+    remaining, size, done, free_until = iter(items), _FIRST_PORTION, 0, 0.0
+    with _large_cache():
+        while portion := list(islice(remaining, size)):
+            if connection.vendor == "sqlite":
+                # Its writers do not queue. They try again and again, and could miss every shorter gap.
+                time.sleep(max(0, free_until - time.monotonic()))
+            with transaction.atomic():
+                lock_conference(conference)
+                started = time.monotonic()
+                write(portion)
+            ended = time.monotonic()
+            free_until = ended + _SQLITE_RETRY_SECONDS
+            size = max(1, int(size * min(3, _SECONDS_PER_TRANSACTION / max(ended - started, 0.001))))
+            if on_done:
+                on_done(done := done + len(portion))
+
+
+def update_rows(
+    model: type[ConferenceRow], conference: Conference, ids: Ints, change: str, on_done: _Tally | None = None
+) -> None:
+    """In short transactions. `change` is SQL."""
+    _run_on(conference, ids, f"UPDATE {model._meta.db_table} SET {change}", on_done)
+
+
+def delete_rows(model: type[ConferenceRow], conference: Conference, ids: Ints) -> None:
+    """In short transactions. Nothing may refer to these rows."""
+    _run_on(conference, ids, f"DELETE FROM {model._meta.db_table}", None)
+
+
+def _run_on(conference: Conference, ids: Ints, statement: str, on_done: _Tally | None) -> None:
+    def write(some: list[int]) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute(f"{statement} WHERE id IN ({', '.join(map(str, some))})")
+
+    in_short_transactions(conference, np.sort(ids).tolist(), write, on_done)
+
+
+@contextmanager
+def _large_cache() -> Iterator[None]:
+    """With SQLite's usual 2 MB, one transaction writes the same pages of an index out again and again."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        usual = cursor.execute("PRAGMA cache_size").fetchone()[0]
+        cursor.execute(f"PRAGMA cache_size = -{_SQLITE_CACHE_KILOBYTES}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual}")

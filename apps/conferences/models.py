@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from django.conf import settings
 from django.db import models
@@ -9,6 +9,8 @@ from django_scopes import ScopedManager
 from apps.accounts.models import User
 from apps.accounts.tokens import new_token
 from chairside import Role
+
+BARE_KEY: dict[str, Any] = {"db_index": False, "db_constraint": False}
 
 
 class Conference(models.Model):
@@ -44,7 +46,34 @@ class ConferenceRow(models.Model):
         abstract = True
 
 
-class Paper(ConferenceRow):
+class PendingBatch(ConferenceRow):
+    """Rows that an import is still writing. Deleting this row makes them all visible at once."""
+
+
+def is_pending(field: str) -> models.Func:
+    """Whether the field holds the id of a `PendingBatch`."""
+    template = f"(%(expressions)s IN (SELECT id FROM {PendingBatch._meta.db_table}))"
+    return models.Func(field, template=template, output_field=models.BooleanField())
+
+
+class VisibleRows(models.Manager[Any]):
+    def get_queryset(self) -> models.QuerySet[Any]:
+        return super().get_queryset().exclude(is_pending("batch"))
+
+
+class BatchedRow(ConferenceRow):
+    """A row of which an import may bring too many for one transaction. `objects` has no pending ones."""
+
+    batch = models.BigIntegerField(default=0, db_default=0, editable=False)
+
+    objects: ClassVar[models.Manager[Self]] = ScopedManager(VisibleRows, conference="conference")
+    with_pending: ClassVar[models.Manager[Self]] = ScopedManager(conference="conference")
+
+    class Meta:
+        abstract = True
+
+
+class Paper(BatchedRow):
     key = models.CharField(max_length=255, help_text="Its id in the conference system.")
     title = models.TextField(default="")
     abstract = models.TextField(default="")
@@ -61,7 +90,7 @@ class Paper(ConferenceRow):
         constraints = [models.UniqueConstraint(fields=["conference", "key"], name="one_paper_per_key")]
 
 
-class Person(ConferenceRow):
+class Person(BatchedRow):
     """Someone who can have conflicts: a reviewer or, with an empty role, a chair who does not review."""
 
     key = models.CharField(max_length=255, help_text="Their id in the conference's files.")
@@ -102,19 +131,21 @@ class Address(ConferenceRow):
         constraints = [models.UniqueConstraint(fields=["conference", "email"], name="one_owner_per_address")]
 
 
-class Conflict(ConferenceRow):
+class Conflict(BatchedRow):
     """One ground for a conflict. Until dismissed, it blocks the pair and hides the paper from the person."""
 
     AUTHOR, IMPORTED, DECLARED = "author", "imported", "declared"
 
-    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+", db_index=False)
-    paper = models.ForeignKey(Paper, models.CASCADE, related_name="conflicts", db_index=False)
+    # PostgreSQL takes half as long to check a key as to store the row. Papers go only with their conference,
+    # whose people go too, so the person's key guards all three.
+    conference = models.ForeignKey(Conference, models.CASCADE, related_name="+", **BARE_KEY)
+    paper = models.ForeignKey(Paper, models.CASCADE, related_name="conflicts", **BARE_KEY)
     person = models.ForeignKey(Person, models.CASCADE, related_name="conflicts", db_index=False)
     kind = models.CharField(max_length=20)
     reason = models.TextField(help_text="It can name authors, so only chairs may see it.")
     possible = models.BooleanField(db_default=False, help_text="Detected, on evidence that may mislead.")
     dismissed_at = models.DateTimeField(null=True)
-    dismissed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", db_index=False)
+    dismissed_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+", **BARE_KEY)
 
     class Meta:
         # There can be two million rows, so each index counts. Given one on the conference alone, SQLite would

@@ -10,9 +10,11 @@ from numpy.typing import ArrayLike
 
 import chairside
 from apps.conferences.access import Access, blocking_conflicts
+from apps.conferences.bulk import read_integers
 from apps.conferences.cache import RecentValues
 from apps.conferences.models import Address, Conference, Paper, Person
 from chairside._arrays import Ints
+from chairside._collector import collector_paused
 
 # The fields that a row and its library record share by name.
 PAPER_FIELDS = [f.name for f in fields(chairside.Paper) if f.name != "id" and hasattr(Paper, f.name)]
@@ -71,6 +73,7 @@ def visible_roster(access: Access) -> Roster:
     return _rosters.get((access.conference.roster_revision, access.hidden_paper_ids), without_hidden)
 
 
+@collector_paused()
 def load_roster(*, with_withdrawn: bool = False, with_conflicts: bool = True) -> Roster:
     """Read the conference in scope afresh."""
     paper_rows = Paper.objects.all() if with_withdrawn else Paper.objects.filter(withdrawn=False)
@@ -86,13 +89,20 @@ def load_roster(*, with_withdrawn: bool = False, with_conflicts: bool = True) ->
         row.update(role=chairside.Role(row["role"]), emails=emails[person_id])
         reviewers[person_id] = chairside.Reviewer(id=row.pop("key"), **_frozen(row))
     ids = np.array(list(papers), dtype=np.int64), np.array(list(reviewers), dtype=np.int64)
-    conflicts = blocking_conflicts().order_by("pk").values_list("paper", "person", "reason")
     conference = chairside.Conference(
         papers=list(papers.values()),
         reviewers=list(reviewers.values()),
-        conflicts=Roster(chairside.Conference(), *ids).pairs(conflicts if with_conflicts else (), object),
+        conflicts=_conflicts(*ids) if with_conflicts else chairside.Pairs(),
     )
     return Roster(conference, *ids)
+
+
+def _conflicts(paper_ids: Ints, reviewer_ids: Ints) -> chairside.Pairs:
+    """Without their own reasons, which would take most time and memory. Pages ask for what they show."""
+    papers, people = read_integers(blocking_conflicts(), "paper", "person")
+    papers, people = positions_in(paper_ids, papers), positions_in(reviewer_ids, people)
+    known = (papers >= 0) & (people >= 0)
+    return chairside.Pairs(papers[known], people[known], np.array(["conflict"], object).repeat(known.sum()))
 
 
 def _paper(row: dict[str, Any]) -> chairside.Paper:

@@ -24,7 +24,7 @@ from apps.accounts.models import User
 from apps.assignment.models import Run
 from apps.bidding.models import Document, DocumentSet, Link, OwnSimilarity
 from apps.conferences.bulk import insert_rows
-from apps.conferences.models import Conference, ConferenceRow, MemberRole, Paper, Person
+from apps.conferences.models import Conference, ConferenceRow, MemberRole, Paper, PendingBatch, Person
 from apps.conferences.services import add_member, touch
 from apps.exchange.models import Import
 from apps.jobs.models import Job
@@ -37,8 +37,9 @@ FORMAT, VERSION = "chairside-backup", 1
 MAX_UNPACKED_BYTES = 50 << 30
 _SETTINGS = ["name", "double_blind"]
 _PASSING_FOLDERS = {"backups", "uploads"}
+_PASSING_COLUMNS = {"batch", "replaced_by"}
 # Work in passing, secrets, and what belongs to one member and not to the conference.
-_LEFT_OUT = (Job, Import, Link, DocumentSet, Document, Training)
+_LEFT_OUT = (Job, Import, PendingBatch, Link, DocumentSet, Document, Training)
 
 _Shifts = dict[Any, int]
 
@@ -51,7 +52,11 @@ def _tables() -> list[type[ConferenceRow]]:
 
 def _columns(model: type[ConferenceRow]) -> dict[str, "models.Field[Any, Any]"]:
     fields = model._meta.concrete_fields
-    return {field.attname: field for field in fields if field.related_model not in (Conference, Job)}
+    return {
+        field.attname: field
+        for field in fields
+        if field.related_model not in (Conference, Job) and field.name not in _PASSING_COLUMNS
+    }
 
 
 def _encoded(value: object) -> str:
@@ -62,11 +67,16 @@ def _encoded(value: object) -> str:
 
 @contextmanager
 def _one_moment() -> Iterator[None]:
-    outermost = not connection.in_atomic_block
-    with transaction.atomic():
-        if connection.vendor == "postgresql" and outermost:
-            connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    """Reads that agree with each other. Not `atomic`, which on SQLite would keep every writer waiting."""
+    if connection.in_atomic_block:
         yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("BEGIN" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ")
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
 
 
 def write_backup(conference: Conference, path: Path) -> None:

@@ -47,7 +47,7 @@ class Stored:
 
     def __init__(self, access: Access) -> None:
         self.access = access
-        roster = load_roster(with_withdrawn=True)
+        roster = load_roster(with_withdrawn=True, with_conflicts=False)
         self.last: dict[tuple[str, str], Values] = {
             (kind, key): values
             for kind, key, values in LastImported.objects.values_list("kind", "key", "values")

@@ -10,10 +10,11 @@ from django.db import models, transaction
 from apps.assignment.models import Pair, PairChange, State
 from apps.bidding.models import Bid, Bidder, ClearedBid, Origin
 from apps.conferences.access import Access, Refused
+from apps.conferences.bulk import lock_conference
 from apps.conferences.models import Address, Conference, Conflict, Person
 from apps.conferences.roster import REVIEWER_FIELDS
 from apps.conferences.services import record_authorships
-from apps.exchange.importing import hold_imports
+from apps.exchange.batches import imports_held
 from apps.exchange.models import FormerKey, LastImported
 from apps.profiles.models import Publication, Signal
 from apps.profiles.signal_files import signal_path
@@ -60,11 +61,16 @@ def check_mergeable(kept: Person, other: Person) -> None:
         raise Refused("Each of these has an account in this conference. Remove one under Settings first.")
 
 
-@transaction.atomic
 def merge_people(access: Access, kept: Person, other: Person) -> None:
     """Everything of `other`'s becomes `kept`'s, and later imports take the one for the other."""
     access.require_chair()
-    hold_imports()
+    with imports_held(access.conference, wait=False):
+        _merge(access, kept, other)
+
+
+@transaction.atomic
+def _merge(access: Access, kept: Person, other: Person) -> None:
+    lock_conference(access.conference)
     people = Person.objects.select_for_update().in_bulk([kept.pk, other.pk])
     if people.keys() != {kept.pk, other.pk}:
         raise Refused("One of these was merged meanwhile.")

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from django.db.models import Value
+from django.db.models import QuerySet
 
 import chairside
 from apps.assignment.models import State
 from apps.bidding.models import Bid, ClearedBid, Origin
 from apps.calibration.models import Review
+from apps.conferences.bulk import read_integers
 from apps.conferences.models import Conflict, Person
 from apps.conferences.pdfs import pdf_path
 from apps.conferences.roster import Roster
@@ -23,13 +24,12 @@ from chairside import Pairs, Scores
 from chairside._arrays import Floats, Ints, row_blocks
 from chairside._conference import NO_BID
 
-_CHUNK = 20_000
 _CLEARED = 99
 """Stands for a bid that its reviewer took away, and is no level."""
 
 
 class Plan:
-    """Pairs hold positions in `read`, except where their name says ids."""
+    """Pairs hold positions in `read`. In `paper_ids` and `person_ids`, a new one is 0 until it is stored."""
 
     def __init__(
         self, stored: Stored, read: chairside.Conference, listed_papers: Collection[int] = ()
@@ -71,33 +71,41 @@ class Plan:
     def _stored_values(self, pairs: Pairs, stored_ids: Pairs, default: Any) -> Any:
         return stored_ids.lookup(self.paper_ids[pairs.papers], self.person_ids[pairs.reviewers], default)
 
-    def _absent(self, pairs: Pairs, rows: Any) -> Pairs:
-        return pairs.where(self._stored_values(pairs, _pair_ids(rows), -1) == -1) if len(pairs) else pairs
+    def _absent(self, pairs: Pairs, rows: QuerySet[Any], person: str) -> Pairs:
+        if not len(pairs):
+            return pairs
+        return pairs.where(self._stored_values(pairs, Pairs(*read_integers(rows, "paper", person)), 0) == 0)
 
     @cached_property
-    def _imported_bid_ids(self) -> Pairs:
-        rows = Bid.objects.filter(origin=Origin.IMPORTED).values_list("paper", "reviewer", "level")
-        return _pair_ids(rows) if len(self.read.bids) else Pairs()
+    def _imported(self) -> tuple[Pairs, Ints]:
+        """The primary keys of earlier imports' bids, by the pair's ids, and their levels in that order."""
+        rows = Bid.objects.filter(origin=Origin.IMPORTED) if len(self.read.bids) else Bid.objects.none()
+        papers, reviewers, keys, levels = read_integers(rows, "paper", "reviewer", "pk", "level")
+        order = Pairs(papers, reviewers, np.arange(len(keys))).values
+        return Pairs(papers[order], reviewers[order], keys[order]), levels[order]
 
     @cached_property
     def _own_levels(self) -> Ints:
         """For each bid in the files, what someone entered here."""
         if not len(self.read.bids):
             return np.zeros(0, dtype=np.int64)
-        cleared = _pair_ids(ClearedBid.objects.values_list("paper", "reviewer", Value(_CLEARED)))
-        own = _pair_ids(Bid.objects.exclude(origin=Origin.IMPORTED).values_list("paper", "reviewer", "level"))
+        papers, reviewers = read_integers(ClearedBid.objects.all(), "paper", "reviewer")
+        cleared = Pairs(papers, reviewers, np.full(len(papers), _CLEARED))
+        own = Pairs(*read_integers(Bid.objects.exclude(origin=Origin.IMPORTED), "paper", "reviewer", "level"))
         return self._stored_values(self.read.bids, Pairs.union(cleared, own), NO_BID)
 
     @cached_property
     def bids(self) -> Pairs:
         """New or changed."""
-        bids = self.read.bids
-        levels = self._stored_values(bids, self._imported_bid_ids, NO_BID)
+        bids, (earlier, levels) = self.read.bids, self._imported
+        levels = self._stored_values(bids, Pairs(earlier.papers, earlier.reviewers, levels), NO_BID)
         return bids.where((levels != bids.values) & (self._own_levels == NO_BID))
 
     @cached_property
     def changed_bids(self) -> Pairs:
-        return self.bids.where(self._stored_values(self.bids, self._imported_bid_ids, NO_BID) != NO_BID)
+        """Each with the primary key of the bid that it replaces."""
+        keys = self._stored_values(self.bids, self._imported[0], 0)
+        return Pairs(self.bids.papers, self.bids.reviewers, keys).where(keys != 0)
 
     @cached_property
     def overruled_bids(self) -> Pairs:
@@ -107,24 +115,37 @@ class Plan:
         )
 
     @cached_property
-    def dropped_bid_ids(self) -> Pairs:
+    def dropped_bid_ids(self) -> Ints:
         """Imported earlier, and missing from the files although these have bids of the same reviewer."""
-        bids, earlier = self.read.bids, self._imported_bid_ids
+        bids, earlier = self.read.bids, self._imported[0]
         given = Pairs(self.paper_ids[bids.papers], self.person_ids[bids.reviewers])
         concerned = np.isin(earlier.reviewers, given.reviewers) & ~np.isin(
             earlier.papers, list(self.stored.hidden)
         )
-        return earlier.where(concerned).without(given)
+        return earlier.where(concerned).without(given).values
 
     @cached_property
     def conflicts(self) -> Pairs:
         """New ones. A dismissed conflict has its row, and so is not new."""
-        rows = Conflict.objects.filter(kind=Conflict.IMPORTED).values_list("paper", "person", "pk")
-        return self._absent(self.read.conflicts, rows)
+        return self._absent(self.read.conflicts, Conflict.objects.filter(kind=Conflict.IMPORTED), "person")
+
+    def authorships(self) -> Pairs:
+        """Every author who will be known here, by the ids that the papers and people have by now."""
+        owners = self.owners()
+        emails = {pk: [each.email for each in paper.authors] for pk, paper in self.stored.papers.values()}
+        for pk, entry in zip(self.paper_ids.tolist(), self.papers, strict=True):
+            if "authors" in entry.changes:
+                emails[pk] = [each["email"] for each in entry.changes["authors"]]
+        return Pairs.of((pk, owners[email]) for pk in emails for email in emails[pk] if email in owners)
+
+    def owners(self) -> dict[str, int]:
+        """Whose each address will be, by the ids that the people have by now."""
+        people = zip(self.person_ids.tolist(), self.people, strict=True)
+        return self.stored.owners | {email: pk for pk, entry in people for email in entry.emails or ()}
 
     @cached_property
     def citations(self) -> Pairs:
-        return self._absent(self.read.citations, Citation.objects.values_list("paper", "reviewer", "pk"))
+        return self._absent(self.read.citations, Citation.objects.all(), "reviewer")
 
     @cached_property
     def reviews(self) -> list[chairside.Review]:
@@ -213,8 +234,3 @@ class _Completed(Scores):
 
 def _ids(entries: Iterable[Entry]) -> Ints:
     return np.array([entry.pk for entry in entries], dtype=np.int64)
-
-
-def _pair_ids(rows: Any) -> Pairs:
-    table = np.fromiter(rows.iterator(chunk_size=_CHUNK), dtype=np.dtype((np.int64, 3)))
-    return Pairs(table[:, 0], table[:, 1], table[:, 2])

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from apps.conferences.access import blocking_conflicts
+from apps.conferences.bulk import read_integers
 from apps.exchange.entries import Entry
 from apps.exchange.plan import Plan
 from chairside import Fault, Pairs
@@ -121,7 +122,7 @@ def _changes(plan: Plan) -> list[dict[str, Any]]:
 def _assignment(plan: Plan) -> dict[str, Any]:
     pairs, remark = Pairs.of(plan.assignment), "Other drafts stay as they are."
     if len(pairs):
-        stored = Pairs.of(blocking_conflicts().values_list("paper", "person"))
+        stored = Pairs(*read_integers(blocking_conflicts(), "paper", "person"))
         barred = stored.contains(plan.paper_ids[pairs.papers], plan.person_ids[pairs.reviewers])
         barred |= plan.read.authorships().contains(pairs.papers, pairs.reviewers)
         barred |= plan.conflicts.contains(pairs.papers, pairs.reviewers)

@@ -1,11 +1,11 @@
 from django.db import models
 from django.utils import timezone
 
-from apps.conferences.models import ConferenceRow, Paper, Person
+from apps.conferences.models import BatchedRow, ConferenceRow, Paper, Person
 from apps.jobs.models import Job
 
 
-class Publication(ConferenceRow):
+class Publication(BatchedRow):
     reviewer = models.ForeignKey(Person, models.CASCADE, related_name="publications")
     title = models.TextField()
     abstract = models.TextField(default="")
@@ -28,7 +28,7 @@ class Publication(ConferenceRow):
         # Counting per reviewer reads this alone, and none of the texts.
         indexes = [
             models.Index(
-                fields=["conference", "reviewer", "excluded", "unverified", "outlier", "decided"],
+                fields=["conference", "reviewer", "excluded", "unverified", "outlier", "decided", "batch"],
                 name="publication_flags",
             )
         ]

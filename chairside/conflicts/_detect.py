@@ -1,13 +1,13 @@
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from datetime import date
+from functools import cache
 from textwrap import shorten
 from typing import NamedTuple
 
 from chairside._collector import collector_paused
 from chairside._conference import Conference, Publication
-from chairside._names import match_names
 from chairside._pairs import Pairs
 from chairside._progress import Progress, silent
 from chairside.conflicts._collaborators import Collaborator, read_collaborator
@@ -174,25 +174,36 @@ class _Detector:
 
     def joint_publications(self) -> Iterator[Lead]:
         recent = [p for p in self.conference.publications if p.year is None or p.year >= self.first_year]
-        latest: dict[tuple[int, str], Publication] = {}
+        met = [{owner.name} for owner in self.reviewers.members]
+
+        @cache
+        def bearers(name: str) -> tuple[dict[Member, bool], dict[Member, bool], Container[Member]]:
+            return self.authors.find(name), self.reviewers.find(name), self.reviewers.fitting(name)
+
+        # Of a reviewer's works with one person, only the first in this order is evidence.
         for publication in sorted(recent, key=lambda p: (_is_weak(p), -(p.year or 0))):
+            at = publication.reviewer
+            if met[at].issuperset(publication.authors):
+                continue
+            owner, own_papers = self.reviewers.members[at], self.own_papers.get(at)
+            start, weak = f"wrote {_cited(publication)} with the author ", _is_weak(publication)
             for name in publication.authors:
-                latest.setdefault((publication.reviewer, name), publication)
-        for (at, name), publication in latest.items():
-            owner = self.reviewers.members[at]
-            if name == owner.name or match_names(name, owner.name):
-                continue
-            authors = self.authors.find(name)
-            reviewers = self.reviewers.find(name) if at in self.own_papers else {}
-            if not (authors or reviewers):
-                continue
-            work, weak = _cited(publication), _is_weak(publication)
-            for author, possible in authors.items():
-                evidence = f"wrote {work} with the author {author}"
-                yield author.positions, [at], Ground(Kind.PUBLICATION, evidence, possible or weak)
-            for reviewer, possible in reviewers.items():
-                ground = Ground(Kind.PUBLICATION, f"wrote {work} with the author {owner}", possible or weak)
-                yield self.own_papers[at], reviewer.positions, ground
+                if name in met[at]:
+                    continue
+                met[at].add(name)
+                authors, reviewers, namesakes = bearers(name)
+                if owner in namesakes:
+                    continue
+                for author, possible in authors.items():
+                    yield (
+                        author.positions,
+                        owner.positions,
+                        Ground(Kind.PUBLICATION, f"{start}{author}", possible or weak),
+                    )
+                if own_papers:
+                    for reviewer, possible in reviewers.items():
+                        ground = Ground(Kind.PUBLICATION, f"{start}{owner}", possible or weak)
+                        yield own_papers, reviewer.positions, ground
 
 
 def _is_weak(publication: Publication) -> bool:

@@ -51,6 +51,7 @@ def is_domain(text: str) -> bool:
     return " " not in text.strip() and bool(_DOMAIN.search(text))
 
 
+@lru_cache(maxsize=1 << 17)
 def mailbox(email: str) -> str:
     """The address without the variations that reach the same inbox."""
     local, _, host = email.strip().lower().partition("@")

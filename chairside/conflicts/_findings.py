@@ -5,6 +5,7 @@ from itertools import chain
 
 import numpy as np
 
+from chairside._arrays import Ints
 from chairside._pairs import Pairs
 
 
@@ -43,22 +44,19 @@ class Findings:
     """Detected conflicts. A pair has at most one ground of each kind, the surest and gravest first."""
 
     def __init__(self, leads: Iterable[Lead]) -> None:
+        leads = list(leads)
+        self._grounds = [lead[2] for lead in leads]
+        keys, positions = _crossed([lead[0] for lead in leads], [lead[1] for lead in leads])
         rank = {kind: at for at, kind in enumerate(Kind)}
-        ordered = sorted(leads, key=lambda lead: (lead[2].possible, rank[lead[2].kind]))
-        self._grounds = [ground for _, _, ground in ordered]
-        sizes = [len(papers) * len(reviewers) for papers, reviewers, _ in ordered]
-        grounds = np.repeat(np.arange(len(ordered)), sizes)
-        rows = [(paper, reviewers) for papers, reviewers, _ in ordered for paper in papers]
-        papers = np.array([paper for paper, _ in rows], dtype=np.int64).repeat(
-            [len(row[1]) for row in rows] or 0
-        )
-        keys = papers << 32 | np.fromiter(chain.from_iterable(row[1] for row in rows), np.int64)
-        kinds = np.array([rank[ground.kind] for ground in self._grounds], dtype=np.int64)[grounds]
-        _, kept = np.unique(keys * len(Kind) + kinds, return_index=True)
-        kept = kept[np.lexsort((kept, keys[kept]))]
-        self._keys, starts = np.unique(keys[kept], return_index=True)
-        self._ground_positions = grounds[kept]
-        self._starts = starts
+        kinds = np.array([rank[ground.kind] for ground in self._grounds], dtype=np.int64)[positions]
+        possible = np.array([ground.possible for ground in self._grounds], dtype=np.int64)[positions]
+        # Of a pair's grounds of one kind, the first sure one stays, or else the first.
+        slots = keys * len(Kind) + kinds
+        order = np.argsort(slots * 2 + possible, kind="stable")
+        kept = order[np.diff(slots[order], prepend=-1) != 0]
+        kept = kept[np.argsort(keys[kept] * 2 + possible[kept], kind="stable")]
+        self._starts = np.flatnonzero(np.diff(keys[kept], prepend=-1))
+        self._keys, self._ground_positions = keys[kept[self._starts]], positions[kept]
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -74,3 +72,20 @@ class Findings:
         """The pairs with their first ground as the reason, as `Conference.conflicts` holds them."""
         reasons = np.array([str(ground) for ground in self._grounds], dtype=object)
         return Pairs(self._keys >> 32, self._keys & 0xFFFFFFFF, reasons[self._ground_positions[self._starts]])
+
+
+def _crossed(papers_of: list[Sequence[int]], reviewers_of: list[Sequence[int]]) -> tuple[Ints, Ints]:
+    """The key of each pair of each lead, and the position of that lead."""
+    papers, reviewers = (np.fromiter(chain.from_iterable(of), np.int64) for of in (papers_of, reviewers_of))
+    heights, widths = (np.fromiter(map(len, of), np.int64) for of in (papers_of, reviewers_of))
+    lead_of_paper = np.arange(len(heights)).repeat(heights)
+    lengths = widths[lead_of_paper]
+    shifts = (widths.cumsum() - widths)[lead_of_paper] - (lengths.cumsum() - lengths)
+    places = np.arange(lengths.sum()) + shifts.repeat(lengths)
+    return papers.repeat(lengths) << 32 | reviewers[places], lead_of_paper.repeat(lengths)
+
+
+def ground_table(findings: Findings) -> tuple[Ints, Ints, Ints, list[Ground]]:
+    """A row for each ground of each pair: the paper, the reviewer, and a position in the list of grounds."""
+    keys = findings._keys.repeat(np.diff(findings._starts, append=len(findings._ground_positions)))
+    return keys >> 32, keys & 0xFFFFFFFF, findings._ground_positions, findings._grounds

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from chairside.conflicts._affiliations import institutions_in, plain_name
@@ -32,24 +33,30 @@ class Institutions:
             self._merge([key for alias in group for key in _keys(alias)])
         self._ignored = {self._same.get(key, key) for entry in rules.ignored for key in _keys(entry)}
         self._usual = self._usual_forms(set(members))
+        # Few of these differ, among very many people.
+        self._by_host, self._by_affiliation = cache(self._host_ties), cache(self._affiliation_ties)
 
     def ties(self, emails: Iterable[str] = (), domains: Iterable[str] = (), affiliation: str = "") -> Ties:
         ties: Ties = {}
-        for host in (email.rpartition("@")[2] for email in emails):
-            for key in self._of_domains(host):
-                ties.setdefault(key, Tie(f"an address at {host}"))
+        for email in emails:
+            for key, tie in self._by_host(email.rpartition("@")[2]):
+                ties.setdefault(key, tie)
         for domain in domains:
             for key in self._of_domains(domain):
                 ties.setdefault(key, Tie(f"the declared domain {domain}"))
-        if not affiliation:
-            return ties
-        names, source = self._of_affiliation(affiliation), f"the affiliation “{affiliation}”"
-        for key in names:
-            ties.setdefault(key, Tie(source))
-        for key in names:
-            for usual in self._usual.get(key, ()):
-                ties.setdefault(usual, Tie(source, inferred=True))
+        for key, tie in self._by_affiliation(affiliation):
+            ties.setdefault(key, tie)
         return ties
+
+    def _host_ties(self, host: str) -> list[tuple[str, Tie]]:
+        return [(key, Tie(f"an address at {host}")) for key in self._of_domains(host)]
+
+    def _affiliation_ties(self, affiliation: str) -> list[tuple[str, Tie]]:
+        names, source = self._of_affiliation(affiliation), f"the affiliation “{affiliation}”"
+        inferred = [
+            (usual, Tie(source, inferred=True)) for key in names for usual in self._usual.get(key, ())
+        ]
+        return [(key, Tie(source)) for key in names] + inferred
 
     def _merge(self, keys: list[str]) -> None:
         merged = {self._same.get(key, key) for key in keys}
@@ -72,9 +79,10 @@ class Institutions:
     def _usual_forms(self, members: set[tuple[str, str]]) -> dict[str, list[str]]:
         """For a name: the domain that its people mostly write from, and the name in its other word order."""
         domains: dict[str, Counter[str]] = defaultdict(Counter)
-        for email, affiliation in members:
+        hosts = Counter((email.rpartition("@")[2], affiliation) for email, affiliation in members)
+        for (host, affiliation), people in hosts.items():
             for name in self._of_affiliation(affiliation):
-                domains[name].update(self._of_domains(email))
+                domains[name].update(dict.fromkeys(self._of_domains(host), people))
         usual: dict[str, list[str]] = defaultdict(list)
         for name, counts in domains.items():
             usual[name] += [key for key, count in counts.items() if count >= max(2, 0.7 * counts.total())]

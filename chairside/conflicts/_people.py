@@ -1,11 +1,11 @@
 """The authors and reviewers of a conference, and who among them a name or an address stands for."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from chairside._conference import Conference
+from chairside._conference import Author, Conference
 from chairside._name_lists import word_set
 from chairside._names import NameIndex, NameMatch, fold, is_common_name
 from chairside.conflicts._domains import mailbox
@@ -16,7 +16,7 @@ _NAMESAKES = 3  # a name that fits this many people here is common, whatever the
 _MOST_GUESSES = 10  # initials that fit more people than this say nothing about any of them
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Member:
     """An author, with the positions of their papers, or a reviewer, with their own position."""
 
@@ -33,6 +33,9 @@ class _Namesakes(NamedTuple):
     matches: dict[Member, NameMatch]
     common: bool
     vague: bool
+
+
+_NOBODY = _Namesakes({}, common=False, vague=False)
 
 
 class Directory:
@@ -67,13 +70,19 @@ class Directory:
                 found[member] = True
         return found | dict.fromkeys(self.at(emails), False) if emails else found
 
+    def fitting(self, name: str) -> Container[Member]:
+        """Everyone whom the name fits at all, however many they are."""
+        return self._with_name(name).matches
+
     def _with_name(self, name: str) -> _Namesakes:
-        if name not in self._named:
-            matches = self._by_name.find(name)
-            grades = list(matches.values())
-            common = bool(matches) and (grades.count(NameMatch.FULL) >= _NAMESAKES or is_common_name(name))
-            self._named[name] = _Namesakes(matches, common, grades.count(NameMatch.INITIALS) > _MOST_GUESSES)
-        return self._named[name]
+        if (namesakes := self._named.get(name)) is None:
+            namesakes = _NOBODY
+            if matches := self._by_name.find(name):
+                grades = list(matches.values())
+                common = grades.count(NameMatch.FULL) >= _NAMESAKES or is_common_name(name)
+                namesakes = _Namesakes(matches, common, grades.count(NameMatch.INITIALS) > _MOST_GUESSES)
+            self._named[name] = namesakes
+        return namesakes
 
 
 def reviewers_of(conference: Conference, institutions: Institutions) -> Directory:
@@ -85,13 +94,13 @@ def reviewers_of(conference: Conference, institutions: Institutions) -> Director
 
 def authors_of(conference: Conference, institutions: Institutions) -> Directory:
     """One member for each way in which an author is written."""
-    members = {}
+    members: dict[Author, Member] = {}
     for at, paper in enumerate(conference.papers):
         for author in dict.fromkeys(paper.authors):
-            if author not in members:
+            if (member := members.get(author)) is None:
                 emails = (author.email,) if author.email else ()
-                members[author] = Member(
+                member = members[author] = Member(
                     author.name, emails, institutions.ties(emails, (), author.affiliation)
                 )
-            members[author].positions.append(at)
+            member.positions.append(at)
     return Directory(members.values())

@@ -52,7 +52,7 @@ def contents(member):
         found = {}
         for model in _tables():
             for field in model._meta.concrete_fields:
-                if field.name not in ("id", "conference", "job", "revision"):
+                if field.name not in ("id", "conference", "job", "revision", "batch"):
                     values = model.objects.order_by("pk").values_list(field.attname, flat=True)
                     renumber = place.get(field.related_model)
                     found[str(field)] = [renumber.get(value) if renumber else value for value in values]

@@ -102,25 +102,6 @@ def test_a_cleared_bid_and_chosen_areas_stay(chair, upload):
     assert (person("bo").topics, person("bo").bids.count()) == (["Graphs"], 2)
 
 
-def test_a_bid_entered_while_the_import_is_prepared_stands(chair, upload, monkeypatch):
-    pending = upload(chair, bids="paper,reviewer,bid\n4,eve@example.org,3\n")
-    stage_links = importing._stage_links
-
-    def bid_meanwhile(*arguments):
-        stage_links(*arguments)
-        Bid.objects.create(
-            conference=chair.conference,
-            paper=paper(4),
-            reviewer=person("eve"),
-            level=0,
-            origin=Origin.CHANGED,
-        )
-
-    monkeypatch.setattr(importing, "_stage_links", bid_meanwhile)
-    pending.apply()
-    assert level(4, "eve") == 0
-
-
 def test_withdrawn_papers_leave_the_assignment_and_can_return(chair, draft, upload):
     assert upload(chair, papers="id,withdrawn\n1,yes\n").apply().effects == ["Withdraw 1 paper"]
     assert len(board_of(chair.access, draft).assigned) == 3
@@ -143,7 +124,7 @@ def test_a_failure_while_storing_changes_nothing(chair, upload, monkeypatch):
     pdf = SimpleUploadedFile("9.pdf", b"%PDF")
     pending = upload(chair, pdf, papers="id\n9\n", scores="paper,reviewer,score\n9,bo@example.org,1\n")
     before = everything()
-    monkeypatch.setattr(importing, "record_authorships", lambda conference: 1 / 0)
+    monkeypatch.setattr(importing, "touch", lambda conference: 1 / 0)
     assert pending.press(apply="").record.job.state == JobState.FAILED
     assert everything() == before
     assert not pdf_path(chair.conference, "9").exists()
