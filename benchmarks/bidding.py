@@ -21,7 +21,6 @@ import django
 import numpy as np
 
 import chairside
-from benchmarks.stored_conflicts import timed
 from chairside.demo._areas import AREAS
 from chairside.demo._text import title_and_abstract
 
@@ -30,6 +29,12 @@ _CROWD = 50
 _BIDS_EACH = 20
 _STORED_BIDS_PER_REVIEWER = 50
 _PUBLICATIONS = 30
+
+
+def timed(label: str, work: Callable[[], object]) -> None:
+    wall, cpu = time.perf_counter(), time.process_time()
+    work()
+    print(f"{label}: {time.perf_counter() - wall:.1f} s ({time.process_time() - cpu:.1f} s CPU)", flush=True)
 
 
 def generated(papers: int, reviewers: int) -> chairside.Conference:

@@ -31,8 +31,8 @@ class _Joined(Aggregate):
     template = "group_concat(%(expressions)s, ' ')"
     output_field = TextField()
 
-    def as_postgresql(self, *arguments: Any) -> Any:
-        return self.as_sql(*arguments, template="string_agg(%(expressions)s::text, ' ')")
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template="string_agg(%(expressions)s::text, ' ')")
 
 
 def read_integers(rows: QuerySet[Any], *fields: str) -> list[Ints]:

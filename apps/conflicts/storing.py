@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from django.db.models import Q
 from numpy.typing import NDArray
 
 from apps.conferences.bulk import in_short_transactions, insert_rows, plain_rows, portions, read_integers
@@ -81,10 +80,10 @@ def _slots(people: Ints, kinds: Ints) -> Ints:
 
 def _stored(numbers: dict[_Wording, int]) -> NDArray[Any]:
     """`said` is the number of the row's wording, if this run has the same one anywhere."""
-    rows = Conflict.objects.filter(kind__in=DETECTED).values_list("pk", *_COLUMNS, Q(dismissed_at=None))
+    rows = Conflict.objects.filter(kind__in=DETECTED).values_list("pk", *_COLUMNS, "dismissed_at")
     return np.fromiter(
         (
-            (*row[:3], _KIND_NUMBERS[row[3]], numbers.get(row[3:6], _OTHER) if row[6] else _DISMISSED)
+            (*row[:3], _KIND_NUMBERS[row[3]], _DISMISSED if row[6] else numbers.get(row[3:6], _OTHER))
             for row in plain_rows(rows)
         ),
         [(name, np.int64) for name in ("pk", "paper", "person", "kind", "said")],

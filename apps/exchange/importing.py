@@ -148,7 +148,7 @@ def _check_keys_now() -> None:
 def _fill_batch(batch: Batch, plan: Plan, on_progress: Progress, *, drop_bids: bool) -> None:
     retired = np.concatenate([plan.changed_bids.values, *([plan.dropped_bid_ids] if drop_bids else [])])
     bids, conflicts, publications = plan.bids, plan.conflicts, plan.publications
-    total = sum(map(len, (plan.papers, plan.people, retired, bids, conflicts, publications)))
+    total = len(plan.papers + plan.people) + len(retired) + len(bids) + len(conflicts) + len(publications)
     batch.on_written = lambda count: on_progress(count / total, "Storing")
     _add_entries(batch, Paper, plan.papers, plan.paper_ids)
     _add_entries(batch, Person, plan.people, plan.person_ids)

@@ -73,7 +73,7 @@ class PreparedWrites:
         if not changes:
             return
         table, fields = model._meta.db_table, _fields(model, sorted(set(chain(*changes.values()))))
-        flag = models.BooleanField()
+        flag: Any = models.BooleanField()
         rows = (
             [pk, *_written(fields, [new.get(f.name) for f in fields]), *(f.name in new for f in fields)]
             for pk, new in changes.items()
