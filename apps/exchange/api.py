@@ -1,22 +1,26 @@
-from typing import Any
+from typing import Any, cast
 
 from django.http import Http404
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404
+from django.urls import path
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, status
 from rest_framework.request import Request
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
+from apps.accounts.models import User
 from apps.assignment.selectors import draft_or_404
 from apps.conferences.api_base import ConferenceApi, api_path
 from apps.conflicts.tasks import start_detection
-from apps.exchange import exporting, merging, uploads
+from apps.exchange import backup_jobs, exporting, merging, uploads
 from apps.exchange.export_views import as_response
 from apps.exchange.exporting import Delivery
 from apps.exchange.models import Import
 from apps.exchange.pair_lists import PAIR_LISTS, pair_list
+from apps.exchange.partials import receive_partial, write_partial
 from apps.exchange.tasks import start_import, start_preview
 from apps.jobs.api import JobSerializer, accepted
 from chairside import Role
@@ -163,7 +167,83 @@ class Downloads(ConferenceApi):
         return as_response(pair_list(self.access, name, file_format))
 
 
+class Backup(ConferenceApi):
+    chairs_only = True
+
+    @extend_schema(responses=OpenApiTypes.BINARY)
+    def get(self, request: Request) -> HttpResponseBase:
+        """The latest backup, as a zip archive."""
+        return backup_jobs.latest_backup(self.access)
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Start writing a backup."""
+        return accepted(backup_jobs.start_backup(self.access))
+
+
+class ArchiveSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField()
+
+
+class RestoreJobSerializer(JobSerializer):
+    conference = serializers.CharField(source="conference.slug", help_text="The new one, which has the job.")
+
+    class Meta(JobSerializer.Meta):
+        fields = [*JobSerializer.Meta.fields, "conference"]
+
+
+class RestoreBackup(APIView):
+    @extend_schema(request={"multipart/form-data": ArchiveSerializer}, responses={202: RestoreJobSerializer})
+    def post(self, request: Request) -> Response:
+        """Make a new conference from a backup. Only the installation's first account may."""
+        backup_jobs.require_restorer(user := cast(User, request.user))
+        given = ArchiveSerializer(data=request.data)
+        given.is_valid(raise_exception=True)
+        job = backup_jobs.start_restore(given.validated_data["file"], user)
+        return Response(RestoreJobSerializer(job).data, status.HTTP_202_ACCEPTED)
+
+
+class TrackSerializer(serializers.Serializer[Any]):
+    track = serializers.CharField(default="", allow_blank=True, help_text="Only this track's papers.")
+
+
+class Partial(ConferenceApi):
+    @extend_schema(parameters=[TrackSerializer], responses=OpenApiTypes.BINARY)
+    def get(self, request: Request, draft_id: int) -> HttpResponseBase:
+        """The draft as a file that another installation can open or merge."""
+        draft, query = draft_or_404(self.access, draft_id), TrackSerializer(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        return as_response(write_partial(self.access, draft, **query.validated_data))
+
+
+class PartialUploadSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField()
+    for_merging = serializers.BooleanField(
+        default=False, help_text="Keep what the file's draft began with, so that a merge takes its edits."
+    )
+    whole = serializers.BooleanField(default=False, help_text="A merge is to take all of its pairs.")
+
+
+class ReceivedSerializer(serializers.Serializer[Any]):
+    draft = serializers.IntegerField(source="draft.pk")
+    remarks = serializers.ListField(child=serializers.CharField(), help_text="What was left out.")
+
+
+class Partials(ConferenceApi):
+    @extend_schema(
+        request={"multipart/form-data": PartialUploadSerializer}, responses={201: ReceivedSerializer}
+    )
+    def post(self, request: Request) -> Response:
+        """Store a partial assignment as a new draft, which can be the source of a merge."""
+        received = receive_partial(self.access, **self.validated(PartialUploadSerializer))
+        return Response(ReceivedSerializer(received).data, status.HTTP_201_CREATED)
+
+
 urlpatterns = [
+    path("restore/", RestoreBackup.as_view(), name="restore_backup"),
+    api_path("backup/", Backup, "backup"),
+    api_path("drafts/partial/", Partials, "read_partial"),
+    api_path("drafts/<int:draft_id>/partial/", Partial, "write_partial"),
     api_path("imports/", Imports, "imports"),
     api_path("imports/<int:import_id>/", OneImport, "import"),
     api_path("reviewers/merge/", MergePeople, "merge_people"),

@@ -1,11 +1,16 @@
 import shutil
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.http import FileResponse, Http404
 from django_scopes import scope
 
 from apps.accounts.models import User
+from apps.accounts.services import administrator
 from apps.conferences.access import Access, Refused
 from apps.conferences.models import Conference, Paper
 from apps.conferences.services import create_conference
@@ -46,13 +51,37 @@ def restore(work: Work) -> Outcome:
     return Outcome(message, conference.get_absolute_url(), opens=True)
 
 
-@transaction.atomic
+def start_backup(access: Access) -> Job:
+    backup_path(access)
+    return start_job(back_up, access.conference, by=access.user)
+
+
+def latest_backup(access: Access) -> FileResponse:
+    try:
+        stream = backup_path(access).open("rb")
+    except (Refused, FileNotFoundError):
+        raise Http404 from None
+    return FileResponse(stream, as_attachment=True, filename=f"{access.conference.slug}.zip")
+
+
+def require_restorer(user: User) -> None:
+    """An archive's rows and file names are taken on trust, so only whoever runs the server may bring one."""
+    if user != administrator():
+        raise PermissionDenied("Only the first account of this installation can restore a backup.")
+
+
 def start_restore(archive: IO[bytes], user: User) -> Job:
-    conference = create_conference(name=name_in_backup(archive), by=user)
-    path = _upload_path(conference)
-    path.parent.mkdir(parents=True)
+    require_restorer(user)
+    name = name_in_backup(archive)
     archive.seek(0)
-    with path.open("wb") as copy:
-        shutil.copyfileobj(archive, copy)
-    with scope(conference=conference):
-        return start_job(restore, conference, by=user)
+    # The copy can take long, and so comes before the transaction.
+    with TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        waiting = Path(folder, "archive")
+        with waiting.open("wb") as copy:
+            shutil.copyfileobj(archive, copy)
+        with transaction.atomic():
+            conference = create_conference(name=name, by=user)
+            _upload_path(conference).parent.mkdir(parents=True)
+            shutil.move(waiting, _upload_path(conference))
+            with scope(conference=conference):
+                return start_job(restore, conference, by=user)

@@ -2,9 +2,10 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 
 from django.db import transaction
+from django.utils.text import slugify
 from rest_framework import serializers
 
 from apps.assignment.changes import PairId, States, conflicted, record
@@ -13,6 +14,7 @@ from apps.assignment.models import Draft, Note, State
 from apps.assignment.notes import MAX_NOTE_LENGTH, notes_of
 from apps.conferences.access import Access
 from apps.conferences.models import Address
+from apps.exchange.exporting import Download
 from apps.exchange.models import FormerKey
 from chairside import InputError
 from chairside._wording import counted, named
@@ -29,7 +31,7 @@ _VALID_STATES = {State.BANNED} | {
 }
 
 
-def write_partial(access: Access, draft: Draft, *, track: str = "") -> bytes:
+def write_partial(access: Access, draft: Draft, *, track: str = "") -> Download:
     """The papers that the user can see, of one track or all. The base is the draft's first version."""
     papers = access.papers().filter(track=track) if track else access.papers()
     entries: dict[int, dict[str, Any]] = {
@@ -60,7 +62,8 @@ def write_partial(access: Access, draft: Draft, *, track: str = "") -> bytes:
         "draft": draft.name,
     }
     document |= {"options": draft.options, "papers": list(entries.values())}
-    return json.dumps(document, ensure_ascii=False, indent=1).encode()
+    name = f"partial-{slugify(f'{draft.name[:60]} {track[:60]}')}.json"
+    return Download(name, json.dumps(document, ensure_ascii=False, indent=1).encode())
 
 
 def _panel_field() -> serializers.DictField:
@@ -93,9 +96,20 @@ class Received:
     remarks: list[str]
 
 
+def receive_partial(access: Access, file: IO[bytes], *, for_merging: bool, whole: bool) -> Received:
+    """Store the file as a new draft.
+
+    `for_merging` makes its base the first version, so that a merge takes only its edits. With `whole`, that
+    base is empty, and a merge takes all of its pairs.
+    """
+    document = _parsed(file.read(MAX_BYTES + 1))
+    if whole:
+        document["papers"] = [{**entry, "base": {}} for entry in document["papers"]]
+    return _store(access, document, with_base=for_merging)
+
+
 @transaction.atomic
-def receive_partial(access: Access, document: dict[str, Any], *, with_base: bool) -> Received:
-    """Store a parsed file as a new draft. With its base as version 1, that can be merged three ways."""
+def _store(access: Access, document: dict[str, Any], *, with_base: bool) -> Received:
     papers = dict(access.papers().values_list("key", "pk"))
     people = dict(Address.objects.exclude(person__role="").values_list("email", "person"))
     people |= dict(FormerKey.objects.values_list("key", "person"))
@@ -134,7 +148,7 @@ def receive_partial(access: Access, document: dict[str, Any], *, with_base: bool
     return Received(draft, remarks)
 
 
-def parse_partial(content: bytes) -> dict[str, Any]:
+def _parsed(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         raise InputError(f"A partial assignment may have {MAX_BYTES >> 20} MB at most.")
     try:

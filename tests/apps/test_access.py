@@ -37,6 +37,7 @@ ANY_ACCOUNT = {
     "conferences:list",
     "exchange:restore",
     "api:conferences",
+    "api:restore_backup",
 }
 
 

@@ -1,20 +1,23 @@
 import io
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
-from django.db import models
+from django.db import connection, models
 from django.test import Client
 from django_scopes import scope, scopes_disabled
 
 from apps.accounts.models import User
 from apps.assignment.board import board_of
 from apps.assignment.models import Draft
-from apps.conferences.models import Conference, ConferenceRow
+from apps.conferences.models import Conference, ConferenceRow, Paper
+from apps.exchange import backup
 from apps.exchange.backup import _tables
 from apps.jobs.models import Job
 from apps.jobs.runner import run_job
@@ -149,3 +152,23 @@ def test_no_file_is_unpacked_outside_the_conference(chair):
     restore(chair.user, altered(backup_of(chair), lambda manifest: None, **{"files/../escaped": b""}))
     assert "outside the conference" in run_jobs().message
     assert not (chair.conference.folder.parent / "escaped").exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_is_of_one_moment_and_keeps_no_writer_waiting(chair, tmp_path, monkeypatch):
+    def rename():
+        with closing(connection), scope(conference=chair.conference):
+            Paper.objects.update(title="Renamed")
+
+    def write_rows(*arguments):
+        Paper.objects.count()
+        with ThreadPoolExecutor() as pool:
+            pool.submit(rename).result()
+        return original(*arguments)
+
+    original = backup._write_rows
+    monkeypatch.setattr(backup, "_write_rows", write_rows)
+    backup.write_backup(chair.conference, tmp_path / "backup.zip")
+    with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
+        assert b"Sorting Socks" in archive.read("rows/conferences.paper.jsonl")
+    assert Paper.objects.filter(title="Renamed").count() == 4
