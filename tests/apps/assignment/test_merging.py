@@ -137,7 +137,7 @@ def receive(member, content, **form):
 def test_a_partial_file_goes_to_another_installation_and_back(chair, draft, files):
     edit(chair, draft, "ban", 3, "eve")
     chair.post("assignment:add_note", draft.pk, paper(1).pk, text="<b>Ask</b> Ada", reviewer=person("ada").pk)
-    sent = chair.get("exchange:write_partial", draft.pk, track="Main").content
+    sent = chair.get("exchange:write_partial", draft.pk, track="Main").getvalue()
     edit(chair, draft, "remove", 2, "bo")
 
     colleague = Member(create_conference(name="Copy", by=chair.user), chair.user)
@@ -148,7 +148,7 @@ def test_a_partial_file_goes_to_another_installation_and_back(chair, draft, file
         assert (having(theirs), having(theirs, State.BANNED)) == (OPTIMUM - {("4", "di")}, {("3", "eve")})
         assert (theirs.options["objective"], Note.objects.get().text) == ("bids", "<b>Ask</b> Ada")
         edit(colleague, theirs, "replace", 1, "ada", "eve")
-        returned = colleague.get("exchange:write_partial", theirs.pk).content
+        returned = colleague.get("exchange:write_partial", theirs.pk).getvalue()
 
     source = receive(chair, returned, into=draft.pk).context["source"]
     assert merge(chair, draft, source) == 200
