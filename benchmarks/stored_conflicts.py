@@ -6,7 +6,7 @@ It uses a throwaway SQLite database, or the empty one in DATABASE_URL.
 """
 
 import os
-from functools import partial
+import time
 from tempfile import TemporaryDirectory
 
 import click
@@ -59,9 +59,10 @@ def _measure(papers: int, reviewers: int) -> None:
         print(f"{Conflict.objects.count():,} rows")
         timed("second run, with nothing to store", detection_job)
         timed("loading papers, people and conflicts", load_roster)
-        for query in ("", "page=2", "show=possible", "q=1234", "q=wang", "sort=person"):
-            url = f"{access.url('conflicts:list')}?{query}"
-            timed(f"the list at ?{query}", partial(client.get, url))
+    for query in ("", "page=2", "show=possible", "q=1234", "q=wang", "sort=person"):
+        started = time.perf_counter()
+        client.get(f"{access.url('conflicts:list')}?{query}")
+        print(f"the list at ?{query}: {time.perf_counter() - started:.2f} s")
 
 
 if __name__ == "__main__":

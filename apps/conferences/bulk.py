@@ -3,8 +3,8 @@
 import io
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from itertools import chain, islice
+from contextlib import ExitStack, contextmanager
+from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,13 +14,15 @@ from django.db.models import Aggregate, QuerySet, TextField
 from apps.conferences.models import Conference, ConferenceRow
 from chairside._arrays import Ints
 
-_VALUES_PER_STATEMENT = 10_000
+_VALUES_PER_STATEMENT = 2000
 _ROWS_PER_COPY = 50_000
 _COPY_ESCAPES = [("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r")]
-_FIRST_PORTION = 2000
-_SECONDS_PER_TRANSACTION = 0.35
+_LEAST_PORTION = 2000
+_SECONDS_PER_TRANSACTION = 0.5
 _SQLITE_RETRY_SECONDS = 0.105
-_SQLITE_CACHE_KILOBYTES = 200_000
+# With the usual 2 MB of cache, a transaction writes an index's pages again and again. The log is flushed and
+# copied to the database between transactions, where that keeps nobody waiting.
+_SQLITE_BULK_SETTINGS = {"cache_size": -200_000, "synchronous": 1, "wal_autocheckpoint": 0}
 
 _Item = TypeVar("_Item")
 _Rows = Iterable[Sequence[Any]]
@@ -71,9 +73,10 @@ def fill_table(target: str, rows: _Rows, *, first: int, on_conflict: str = "") -
                     cursor.copy_expert(f"COPY {target} FROM STDIN", io.BytesIO(text.encode()), 1 << 18)
                 continue
             one_row = f"({int(first)}{', %s' * len(many[0])})"
-            for some in portions(many, _VALUES_PER_STATEMENT // len(many[0])):
-                values = ", ".join([one_row] * len(some))
-                cursor.execute(f"INSERT INTO {target} VALUES {values} {on_conflict}", list(chain(*some)))
+            # One statement serves all portions of a size, since preparing it takes as long as running it.
+            for size, alike in groupby(portions(many, _VALUES_PER_STATEMENT // len(many[0])), key=len):
+                statement = f"INSERT INTO {target} VALUES {', '.join([one_row] * size)} {on_conflict}"
+                cursor.executemany(statement, [list(chain.from_iterable(some)) for some in alike])
 
 
 def portions(items: Iterable[_Item], size: int) -> Iterator[list[_Item]]:
@@ -114,19 +117,23 @@ def in_short_transactions(
     on_done: _Tally | None = None,
 ) -> None:
     """Call `write` on one portion after another, under the conference's lock, with others' turns between."""
-    remaining, size, done, free_until = iter(items), _FIRST_PORTION, 0, 0.0
-    with _large_cache():
+    remaining, size, done, free_until = iter(items), _LEAST_PORTION, 0, 0.0
+    takes_turns = connection.vendor == "sqlite" and not connection.in_atomic_block
+    with _pragmas(_SQLITE_BULK_SETTINGS if takes_turns else {}):
         while portion := list(islice(remaining, size)):
-            if connection.vendor == "sqlite":
-                # Its writers do not queue. They try again and again, and could miss every shorter gap.
-                time.sleep(max(0, free_until - time.monotonic()))
+            time.sleep(max(0, free_until - time.monotonic()))
             with transaction.atomic():
                 lock_conference(conference)
                 started = time.monotonic()
                 write(portion)
             ended = time.monotonic()
-            free_until = ended + _SQLITE_RETRY_SECONDS
-            size = max(1, int(size * min(3, _SECONDS_PER_TRANSACTION / max(ended - started, 0.001))))
+            size = max(
+                _LEAST_PORTION, int(size * min(4, _SECONDS_PER_TRANSACTION / max(ended - started, 0.001)))
+            )
+            if takes_turns:
+                # SQLite's writers do not queue. They try again and again, and could miss every shorter gap.
+                free_until = ended + _SQLITE_RETRY_SECONDS
+                connection.cursor().execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
             if on_done:
                 on_done(done := done + len(portion))
 
@@ -152,15 +159,10 @@ def _run_on(conference: Conference, ids: Ints, statement: str, on_done: _Tally |
 
 
 @contextmanager
-def _large_cache() -> Iterator[None]:
-    """With SQLite's usual 2 MB, one transaction writes the same pages of an index out again and again."""
-    if connection.vendor != "sqlite":
+def _pragmas(values: dict[str, int]) -> Iterator[None]:
+    with connection.cursor() as cursor, ExitStack() as afterwards:
+        for name, value in values.items():
+            usual = cursor.execute(f"PRAGMA {name}").fetchone()[0]
+            afterwards.callback(cursor.execute, f"PRAGMA {name} = {usual}")
+            cursor.execute(f"PRAGMA {name} = {value}")
         yield
-        return
-    with connection.cursor() as cursor:
-        usual = cursor.execute("PRAGMA cache_size").fetchone()[0]
-        cursor.execute(f"PRAGMA cache_size = -{_SQLITE_CACHE_KILOBYTES}")
-        try:
-            yield
-        finally:
-            cursor.execute(f"PRAGMA cache_size = {usual}")

@@ -88,8 +88,7 @@ class Batch:
         columns = ["paper_id", "reviewer_id", "level", "origin", "batch"]
 
         def write(rows: list[tuple[Any, ...]]) -> None:
-            ids = [row[0] for row in rows]
-            nearby = {"paper__gte": min(ids), "paper__lte": max(ids)}
+            nearby = {"paper__gte": rows[0][0], "paper__lte": rows[-1][0]}
             entered = Bid.with_pending.exclude(origin=Origin.IMPORTED), ClearedBid.objects.all()
             own = {
                 pair for each in entered for pair in each.filter(**nearby).values_list("paper", "reviewer")

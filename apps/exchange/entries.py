@@ -1,6 +1,5 @@
 """What an import does to papers and people. Files change what they changed, and edits made here stay."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -39,7 +38,13 @@ class Entry:
 
 
 def _as_stored(record: chairside.Paper | chairside.Reviewer, names: Sequence[str]) -> Values:
-    return json.loads(json.dumps({name: getattr(record, name) for name in names}, default=vars))
+    return {name: _as_json(getattr(record, name)) for name in names}
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, tuple | list):
+        return [item if isinstance(item, str) else dict(vars(item)) for item in value]
+    return value.value if isinstance(value, chairside.Role) else value
 
 
 class Stored:

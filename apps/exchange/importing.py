@@ -32,6 +32,7 @@ from apps.profiles.models import Citation, Publication, Signal
 from apps.profiles.signal_files import delete_signal_files, label_signal, write_signal
 from chairside import Pairs, Progress
 from chairside._arrays import Ints
+from chairside._collector import collector_paused
 from chairside._conference import AUTHOR_REASON
 from chairside._progress import portion, silent
 
@@ -59,6 +60,7 @@ def store(access: Access, read: chairside.Conference) -> None:
         release_pdfs(access.conference, Path(waiting))
 
 
+@collector_paused()
 def apply(
     plan: Plan,
     pdf_folder: Path,

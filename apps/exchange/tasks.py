@@ -16,6 +16,7 @@ from apps.jobs.models import Job, Queue
 from apps.jobs.services import start_job
 from apps.profiles.citations.tasks import start_citation_search
 from chairside import Fault, InputError, Progress
+from chairside._collector import collector_paused
 from chairside._progress import portion
 from chairside.formats._mapping import TableMapping
 from chairside.formats._reading import Choices, inspect
@@ -29,6 +30,7 @@ def _record_of(work: Work) -> Import:
     return record
 
 
+@collector_paused()
 def examine(access: Access, record: Import, on_progress: Progress) -> Plan | None:
     """Read the files against the conference as it is now, and store the preview. None if there are faults."""
     record.basis = importing.applied_count()

@@ -25,7 +25,7 @@ from chairside._pairs import Pairs
 from chairside._scores import Scores
 from chairside._wording import counted, named
 from chairside.formats import _limits as limits
-from chairside.formats._cells import CONFLICT, is_address
+from chairside.formats._cells import CONFLICT, is_address, words
 from chairside.formats._register import ABSENT, Register
 from chairside.formats._table import Place
 
@@ -81,6 +81,7 @@ class Builder:
         self.ties: list[tuple[int, str, str, Place]] = []
         """A paper, anyone's key and a reason: a conflict, should that person turn out to be a reviewer."""
         self._merged = {self.reviewers.positions.get(owner) for owner in aliases.values()}
+        self._known_tracks = [paper.track for paper in known.papers] if known else []
         self._fault_counts: Counter[str] = Counter()
 
     def report(self, fault: Fault) -> None:
@@ -95,7 +96,10 @@ class Builder:
         self.notes.append(Fault(cause, file, row))
 
     def pair(self, paper: str, reviewer: str, place: Place) -> tuple[int, int]:
-        return self.papers.mention(paper, place), self.reviewers.mention(reviewer, place)
+        try:
+            return self.papers.positions[paper], self.reviewers.positions[reviewer]
+        except KeyError:
+            return self.papers.mention(paper, place), self.reviewers.mention(reviewer, place)
 
     def add_bid(self, paper: int, reviewer: int, level: int, place: Place) -> None:
         if level == CONFLICT:
@@ -106,6 +110,39 @@ class Builder:
     def add_publication(self, reviewer: int, **fields: Any) -> None:
         if reviewer != ABSENT:
             self.publications.append(Publication(reviewer=reviewer, **fields))
+
+    def report_dotted_ids(self) -> bool:
+        """Among whole numbers, "1.400" is likelier to be a spreadsheet's 1400 than an id of its own."""
+        found = [
+            Fault(
+                f'{register.noun} "{key}" may be {key.replace(".", "")} with a thousands separator; '
+                "save the ids without one",
+                *place,
+            )
+            for register in (self.papers, self.reviewers)
+            for key, place in register.dotted_ids()[: limits.MAX_FAULTS_PER_FILE]
+        ]
+        self.faults += found
+        return bool(found)
+
+    def _spell_tracks_one_way(self) -> None:
+        """Tracks decide who sees and reviews a paper, so "MAIN" must not be a track beside "Main"."""
+        papers, reviewers = self.papers.entries, self.reviewers.entries
+        names = [entry["track"] for entry in papers if entry.get("track")]
+        names += [track for entry in reviewers for track in entry.get("tracks", ())]
+        usual: dict[str, str] = {}
+        spelling = {
+            name: usual.setdefault(words(name).rstrip("."), name)
+            for name in dict.fromkeys([*self._known_tracks, *dict(Counter(names).most_common())])
+        }
+        for name in dict.fromkeys(names):
+            if spelling[name] != name:
+                self.note(f'The track "{name}" was taken for "{spelling[name]}".', "")
+        for entry in papers:
+            if entry.get("track"):
+                entry["track"] = spelling[entry["track"]]
+        for entry in reviewers:
+            entry["tracks"] = tuple(map(spelling.__getitem__, entry.get("tracks", ())))
 
     def account_for_unknown_ids(self, *, skip: bool) -> None:
         for register in (self.papers, self.reviewers):
@@ -123,6 +160,7 @@ class Builder:
                     self.faults.append(UnknownId(counted(more, f"more unknown {register.noun}"), file))
 
     def build(self) -> Conference:
+        self._spell_tracks_one_way()
         for paper, key, reason, place in self.ties:
             self.conflicts.add(paper, self.reviewers.positions.get(key, ABSENT), reason, place)
         scores = self._matrix_scores() or self._listed_scores()

@@ -214,12 +214,14 @@ def _read_xml(file: InputFile, text: str, has_bids: bool, builder: Builder) -> i
             if not paper:
                 raise ValueError("comes before any submissionId")
             role = Role.SENIOR if senior_file or element.tag == "metareviewer" else None
-            reviewer = builder.reviewers.mention(read_address(given.get(name, "")), place, role=role)
-            pair = builder.papers.mention(paper, place), reviewer
+            address = read_address(given.get(name, ""))
+            if (reviewer := builder.reviewers.positions.get(address)) is None:
+                reviewer = builder.reviewers.mention(address, place, role=role)
+            at = builder.papers.mention(paper, place)
             if has_bids:
-                builder.add_bid(*pair, read_bid(given.get(name := "bid", "")), place)
+                builder.add_bid(at, reviewer, read_bid(given.get(name := "bid", "")), place)
             else:
-                builder.assignment.add(*pair, {"role": role}, place)
+                builder.assignment.add(at, reviewer, {"role": role}, place)
             rows += 1
         except ValueError as error:
             builder.report(Fault(cell_cause(name, given.get(name, ""), error), *place))

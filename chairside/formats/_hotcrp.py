@@ -144,7 +144,7 @@ def _read_committee(builder: Builder, table: Table, records: Records) -> None:
     columns = [*_COMMITTEE, *(may(title, cells.number) for title in topics)]
     outsiders = []
     for record, place in table.records(columns, builder.report):
-        email, roles = record["email"], set(record["roles"].split())
+        email, roles = record["email"], set(re.findall("[a-z]+", record["roles"]))
         if record.get("disabled") or not roles & {"pc", "chair", "unlistedpc"}:
             outsiders.append(email)
             continue

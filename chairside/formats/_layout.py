@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from chairside._errors import Fault
 from chairside.formats._builder import Builder
 from chairside.formats._table import Column, Place, Record, Table
 
@@ -30,6 +31,7 @@ class Source:
     read: Callable[[Builder], int]
     table: Table | None = None
     unused_columns: Sequence[str] = ()
+    doubt: Fault | None = None
 
 
 def always(table: Table) -> bool:

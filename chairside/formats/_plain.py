@@ -62,7 +62,8 @@ def _pair(builder: Builder, record: Record, place: Place) -> tuple[int, int]:
 
 
 def add_bid(builder: Builder, record: Record, place: Place) -> None:
-    builder.add_bid(*_pair(builder, record, place), record["bid"], place)
+    paper, reviewer = builder.pair(record["paper"], record["reviewer"], place)
+    builder.add_bid(paper, reviewer, record["bid"], place)
 
 
 def add_conflict(builder: Builder, record: Record, place: Place) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from chairside._errors import Fault, InputError
 from chairside._wording import listed
 from chairside.formats._builder import Builder
+from chairside.formats._table import column_key
 
 _PATTERNS = {
     "confidence": ["confiden", "expertise|^revexp$|familiar|knowledge"],
@@ -25,7 +26,7 @@ def choose_questions(builder: Builder, questions: Sequence[str], file: str) -> d
         chosen[field] = matches[0]
     for field in [field for field in _PATTERNS if field not in chosen]:
         free = [question for question in questions if question not in chosen.values()]
-        matches = [q for pattern in _PATTERNS[field] for q in free if re.search(pattern, q, re.IGNORECASE)]
+        matches = [q for pattern in _PATTERNS[field] for q in free if re.search(pattern, column_key(q))]
         if matches or (field == "score" and len(free) == 1):
             chosen[field] = (matches or free)[0]
     said = [

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 import numpy as np
 
+from chairside._collector import collector_paused
 from chairside._conference import Conference
 from chairside._errors import Fault, InputError
 from chairside._progress import Progress, portion, silent
@@ -111,6 +112,7 @@ def _without_withdrawn(conference: Conference) -> Conference:
     return replace(active, scores=scores, pdfs=pdfs)
 
 
+@collector_paused()
 def inspect(
     paths: Paths,
     choices: Choices,
@@ -136,7 +138,7 @@ def inspect(
             found.samples = _samples(sources, builder.faults)
         add_pdfs(builder, pdfs)
         # A list that failed would be blamed again at each mention of what is on it.
-        if lists_are_sound:
+        if lists_are_sound and not builder.report_dotted_ids():
             builder.account_for_unknown_ids(skip=choices.skip_unknown)
         if not builder.faults and not any(report.kind for report in found.files):
             raise InputError("There are no files to read.")
@@ -184,6 +186,8 @@ def _read(sources: list[Source], builder: Builder, on_progress: Progress) -> tup
                 except InputError as error:
                     builder.faults += error.faults
                 _note_unused_columns(source, builder)
+                if source.doubt and source.kind:
+                    builder.notes.append(source.doubt)
         if stage == Stage.LISTS:
             lists_are_sound = not builder.faults
         elif stage == Stage.LINKS:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from chairside._wording import listed
@@ -20,7 +21,7 @@ from chairside.formats._builder import Builder
 from chairside.formats._files import InputFile, name_words
 from chairside.formats._layout import Layout, Source, Stage, passed_over
 from chairside.formats._mapping import TableMapping, cmt_grid
-from chairside.formats._sheets import Sheet, binary_sheets, text_readings, xml_sheets
+from chairside.formats._sheets import Sheet, binary_sheets, doubtful_quotes, text_readings, xml_sheets
 from chairside.formats._table import Table
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xls", ".xlsx", ".xlsm", ".ods"}
@@ -73,7 +74,7 @@ def sources_of(file: InputFile, mappings: Sequence[TableMapping]) -> list[Source
     for recognise in (partial(_with_header, mappings=mappings), _without_header):
         for sheet in readings:
             if source := recognise(sheet):
-                return [source]
+                return [replace(source, doubt=doubtful_quotes(sheet, text))]
     return [_unrecognised(readings[0])]
 
 
@@ -126,6 +127,12 @@ def _unrecognised(sheet: Sheet) -> Source:
     if not sheet.top:
         raise sheet.error("the file is empty")
     table = _likeliest_table(sheet)
+    if sheet.is_named("tpms|relevance"):
+        return _refused(
+            table,
+            "as CMT scores, it needs three columns in the order paper, address, score, "
+            "or else a header with Paper ID, Email and Score",
+        )
     named = [each for each in _WITH_HEADER if sheet.is_named(each.named) and each.missing(table.keys)]
     closest = max(named, key=lambda layout: len(layout.known_columns(table.keys)), default=None)
     if closest and (closest.known_columns(table.keys) or sheet.file.path.stem.lower() == closest.kind):

@@ -1,5 +1,6 @@
 """The papers or the reviewers, as the files build them up."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from chairside.formats._table import Place
 ABSENT = -1
 """The position of an id that is unknown or left out."""
 
+_DOTTED = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 _ALIAS_FIELDS = {"easychair_id": "EasyChair id {}", "openreview_id": "{}"}
 
 
@@ -33,6 +35,7 @@ class Register:
         self._report = report
         self._known_count = 0
         self._own_rows: dict[int, Place] = {}
+        self._dotted: dict[str, Place] = {}
         self._renewed: set[tuple[int, str]] = set()
 
     def start_from(self, entries: Iterable[Any], aliases: Mapping[str, str]) -> None:
@@ -121,7 +124,18 @@ class Register:
             old, new = self.entries[at].get(field, ()), tuple(filter(None, items))
             self.entries[at][field] = tuple(dict.fromkeys((*new, *old) if first else (*old, *new)))
 
+    def dotted_ids(self) -> list[tuple[str, Place]]:
+        """New or unknown ids such as "1.400", if the ids met are otherwise whole numbers."""
+        unknown = {
+            key: (file, each.first_row) for file, keys in self.unknown.items() for key, each in keys.items()
+        }
+        dotted = self._dotted | {key: place for key, place in unknown.items() if _DOTTED.fullmatch(key)}
+        others = {*(entry["id"] for entry in self.entries), *unknown} - dotted.keys()
+        return list(dotted.items()) if others and all(map(str.isdecimal, others)) else []
+
     def _add(self, entry_id: str, place: Place) -> int:
+        if _DOTTED.fullmatch(entry_id):
+            self._dotted[entry_id] = place
         if len(self.entries) >= limits.MAX_ENTRIES:
             raise InputError(Fault(f"there may be {limits.MAX_ENTRIES:,} {self.noun}s at most", *place))
         self.positions[entry_id] = len(self.entries)

@@ -20,7 +20,10 @@ Row = tuple[int, list[str]]
 
 _SEPARATORS = ",;\t|"
 _TOP_ROWS = 20
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_LINE_END = re.compile(r"\r\n?|\n")
+_PIECE_LENGTH = 1 << 14
+_WHOLLY_QUOTED = re.compile(r'"(?<![^\t\r\n]")[^\t\r\n]+"(?![^\t\r\n])')
+_NEEDLESSLY_QUOTED = re.compile(r'"(?<![^\t\r\n]")[^\t\r\n",;]+"(?![^\t\r\n])')
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,9})(\d{1,12})"[^>]*(?<!/)>')
 _MAX_CELL_LENGTH = 1_000_000
 _MAX_LINE_LENGTH = 10_000_000
@@ -33,6 +36,7 @@ class Sheet:
     file: InputFile
     rows: Callable[[], Iterator[Row]]
     title: str = ""
+    separator: str = ""
 
     @property
     def name(self) -> str:
@@ -54,7 +58,8 @@ def text_readings(file: InputFile, text: str) -> list[Sheet]:
     csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_LENGTH))
     sheets, failures = [], []
     for separator in [each for each in _SEPARATORS if each in text[:100_000]] or ",":
-        sheet = Sheet(file, partial(_text_rows, file, text, separator, _is_quoted(text, separator)))
+        rows = partial(_text_rows, file, text, separator, _is_quoted(text, separator))
+        sheet = Sheet(file, rows, separator=separator)
         try:
             sheets.append((_regularity(sheet.top), sheet))
         except InputError as error:
@@ -83,11 +88,32 @@ def _is_quoted(text: str, separator: str) -> bool:
     return True
 
 
+def doubtful_quotes(sheet: Sheet, text: str) -> Fault | None:
+    """A cell of tab-delimited text whose quotation marks may be its own, and may be a spreadsheet's."""
+    if sheet.separator != "\t" or '"' not in text or text.lstrip().startswith('"'):
+        return None
+    quoted = _is_quoted(text, "\t")
+    if not (found := (_NEEDLESSLY_QUOTED if quoted else _WHOLLY_QUOTED).search(text)):
+        return None
+    fate = "dropped, as a spreadsheet's" if quoted else "kept, as the file has others that quote nothing"
+    row = len(_LINE_END.findall(text, 0, found.start())) + 1
+    return Fault(f"the quotation marks around {found[0][:60]} and cells like it were {fate}", sheet.name, row)
+
+
 def _lines(text: str) -> Iterator[str]:
-    for line in _LINE.finditer(text):
-        if line.end() - line.start() > _MAX_LINE_LENGTH:
+    return chain.from_iterable(map(partial(io.StringIO, newline=""), _pieces(text)))
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Whole lines, a few at a time, because a stream holds four bytes for each character."""
+    start = 0
+    while start < len(text):
+        line_end = _LINE_END.search(text, start + _PIECE_LENGTH)
+        end = line_end.end() if line_end else len(text)
+        if end - start > _MAX_LINE_LENGTH + _PIECE_LENGTH:
             raise csv.Error(f"a line has more than {_MAX_LINE_LENGTH:,} characters")
-        yield line[0]
+        yield text[start:end]
+        start = end
 
 
 def _text_rows(file: InputFile, text: str, separator: str, quoted: bool) -> Iterator[Row]:
@@ -102,7 +128,7 @@ def _text_rows(file: InputFile, text: str, separator: str, quoted: bool) -> Iter
     row = 1
     try:
         for cells in reader:
-            if cells and cells[-1].endswith(end):
+            if cells and end in cells[-1]:
                 if cells != [end]:
                     raise file.error("a quotation mark opens here and never closes", row)
                 return

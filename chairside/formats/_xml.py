@@ -26,6 +26,11 @@ def _local(name: str) -> str:
     return name.rpartition(":")[2].lower()
 
 
+@lru_cache(maxsize=256)
+def _local_names(*names: str) -> list[str]:
+    return [_local(name) for name in names]
+
+
 def elements(file: InputFile, text: str, with_text: Collection[str] = ()) -> Iterator[Element]:
     """Each element as it opens. Those named in `with_text` come as they close, with all text within them."""
     parser = expat.ParserCreate("utf-8")
@@ -35,13 +40,14 @@ def elements(file: InputFile, text: str, with_text: Collection[str] = ()) -> Ite
     pieces: list[str] = []
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        named = {_local(key): value for key, value in attributes.items()}
+        named = dict(zip(_local_names(*attributes), attributes.values(), strict=False)) if attributes else {}
         parent = ancestors[-1].tag if ancestors else ""
-        ancestors.append(Element(_local(name), parent, named, parser.CurrentLineNumber + skipped_lines))
-        if ancestors[-1].tag in with_text:
+        element = Element(_local(name), parent, named, parser.CurrentLineNumber + skipped_lines)
+        ancestors.append(element)
+        if element.tag in with_text:
             pieces.clear()
         else:
-            ready.append(ancestors[-1])
+            ready.append(element)
 
     def end(name: str) -> None:
         element = ancestors.pop()

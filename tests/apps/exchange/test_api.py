@@ -52,7 +52,9 @@ def test_a_partial_assignment_brings_its_edits_to_a_merge(chair, draft, track, a
     merge = chair.url("api:merge", draft.pk, received["draft"])
     assert (
         chair.api.post(
-            merge, {"versions": chair.api.get(merge).json()["versions"]}, format="json"
+            merge,
+            {"versions": chair.api.get(merge).json()["versions"], "accept_overloads": True},
+            format="json",
         ).status_code
         == 200
     )

@@ -77,7 +77,7 @@ def meanwhile(monkeypatch):
 
         monkeypatch.setattr(importing, "_fill_batch", filling)
 
-    monkeypatch.setattr(bulk, "_FIRST_PORTION", 1)
+    monkeypatch.setattr(bulk, "_LEAST_PORTION", 1)
     return arrange
 
 
