@@ -53,7 +53,7 @@ def test_a_partial_assignment_brings_its_edits_to_a_merge(chair, draft, track, a
     assert (
         chair.api.post(
             merge,
-            {"versions": chair.api.get(merge).json()["versions"], "accept_overloads": True},
+            {"versions": chair.api.get(merge).json()["versions"], "accept": ["eve@example.org"]},
             format="json",
         ).status_code
         == 200
