@@ -294,7 +294,11 @@ HEADERLESS = [
         _read_archive_reviewers,
         "^reviewer$",
         first_row=lambda row: (
-            len(row) in (3, 4) and cells.is_serial(row[0]) and "@" in row[2] and "@" not in row[1]
+            len(row) in (3, 4)
+            and cells.is_serial(row[0])
+            and "@" in row[2]
+            and "@" not in row[1]
+            and not cells.is_number(row[1])
         ),
     ),
     _archive("bids", "bid", Stage.LINKS, [*_ARCHIVE_PAIR, need("bid", _bid)], _archive_links(_add_bid), 2),
