@@ -17,7 +17,7 @@ def notes_of(access: Access) -> QuerySet[Note]:
 
 
 def add_note(access: Access, paper: Paper, reviewer: Person | None, text: str) -> Note:
-    text = text.replace("\0", "").replace("\r\n", "\n").strip()  # a browser counts a line break as one
+    text = text.replace("\0", "").strip()
     if not 0 < len(text) <= MAX_NOTE_LENGTH:
         raise Refused(f"A note needs 1 to {MAX_NOTE_LENGTH:,} characters.")
     return Note.objects.create(

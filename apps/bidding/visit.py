@@ -18,6 +18,7 @@ from apps.bidding.links import working_links
 from apps.bidding.models import Link, Round
 from apps.bidding.selectors import round_of
 from apps.conferences.access import Access, blocking_conflicts
+from apps.conferences.line_breaks import restore_line_breaks
 from apps.conferences.models import Conference, Paper, Person
 
 _tabs: list[tuple[str, str]] = []
@@ -83,6 +84,7 @@ def pc_path(route: str, view: Callable[..., HttpResponseBase], name: str) -> URL
         if link is None:
             return render(request, "pc/no_link.html", status=404)
         link.reviewer.conference = link.conference
+        restore_line_breaks(request)
         request.visit = visit = Visit(link, token)  # type: ignore[attr-defined]
         with scope(conference=link.conference):
             response = view(request, visit, **kwargs)

@@ -16,6 +16,7 @@ from django_scopes import scope
 
 from apps.accounts.models import User
 from apps.accounts.views import signed_in_user
+from apps.conferences.line_breaks import restore_line_breaks
 from apps.conferences.models import Conference, Conflict, MemberRole, Membership, Paper, Person
 from chairside import ChairsideError
 
@@ -116,6 +117,7 @@ def _conference_path(route: str, view: _View, name: str, *, chairs_only: bool) -
         access = access_to(slug, signed_in_user(request))
         if chairs_only:
             access.require_chair()
+        restore_line_breaks(request)
         request.access = access  # type: ignore[attr-defined]
         with scope(conference=access.conference):
             return view(request, access, **kwargs)

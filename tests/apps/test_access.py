@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import pytest
 from django.db import transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, resolve, reverse
+from django.urls import resolve
 
 from apps.accounts.models import User
 from apps.assignment.drafts import fork
@@ -18,6 +18,7 @@ from apps.bidding.models import Bid
 from apps.conferences.models import Paper
 from apps.conferences.services import create_conference, touch
 from tests.drafts import edit
+from tests.routes import address, routes
 from tests.web import Member, paper, person, run_jobs
 
 OPEN_TO_ANYONE = {
@@ -41,21 +42,8 @@ ANY_ACCOUNT = {
 }
 
 
-def routes(resolver=None, prefix=""):
-    """Each route's name and the names of its parameters."""
-    for entry in (resolver or get_resolver()).url_patterns:
-        if isinstance(entry, URLResolver):
-            yield from routes(entry, f"{entry.namespace}:" if entry.namespace else prefix)
-        else:
-            yield prefix + entry.name, list(entry.pattern.converters)
-
-
 def conference_routes():
     return [(name, parameters) for name, parameters in routes() if "slug" in parameters]
-
-
-def address(name, parameters, **values):
-    return reverse(name, kwargs={parameter: values.get(parameter, 1) for parameter in parameters})
 
 
 def is_for_chairs_only(url):

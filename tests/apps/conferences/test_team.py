@@ -51,6 +51,11 @@ def test_conflicts_and_tracks_hide_papers(chair):
     assert visible(chair) == ["2", "4"]
 
 
+def test_a_name_with_a_line_break_can_be_typed_to_delete(new_chair):
+    Conference.objects.update(name="Two\nlines")
+    assert "are deleted" in new_chair.post("conferences:delete", name="Two lines").text
+
+
 def test_deleting_a_conference_removes_its_rows_and_files(chair, draft, django_capture_on_commit_callbacks):
     chair.conference.folder.mkdir(parents=True, exist_ok=True)
     chair.post("conferences:delete", name="Another name")

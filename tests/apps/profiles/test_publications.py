@@ -168,3 +168,8 @@ def test_the_pages_run_a_fixed_number_of_queries(chair):
         Publication.objects.update(outlier=True)
         counts.append(queries())
     assert counts[0] == counts[1]
+
+
+def test_a_queue_answers_404_to_a_reviewer_id_of_any_length(chair):
+    for typed in ("", "x", "9" * 5000):
+        assert chair.post("profiles:flagged", reviewer=typed).status_code == 404
