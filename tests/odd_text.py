@@ -38,8 +38,14 @@ FILES = {
     "reviewers": table(
         ["id", "email", "name", "affiliation", "tracks", "topics", "tags", "easychair_id", "openreview_id"],
         *(
-            [key, email, f"{odd('name')} {at}", odd("affiliation") if at else odd("lab")]
-            + [odd("track"), odd("topic"), odd("tag"), at + 1, f"~Odd{at}"]
+            [
+                key,
+                email,
+                f"{odd('name')} {at}",
+                *map(odd, ["affiliation", "track", "topic", "tag"]),
+                at + 1,
+                f"~Odd{at}",
+            ]
             for at, (key, email) in enumerate(
                 zip(REVIEWERS, [*REVIEWERS[:-1], f"={ODD_ADDRESS}"], strict=True)
             )

@@ -1,4 +1,5 @@
 from apps.assignment.board import board_of
+from apps.assignment.publishing import published
 from apps.assignment.selectors import drafts_of, runs_of
 from apps.bidding.visit import add_pc_tab
 from apps.conferences.access import Access
@@ -41,10 +42,16 @@ def review(access: Access) -> Step:
         (board.overloaded.sum(), "reviewer", "overloaded", f"{reviewers}?show=overloaded"),
     ]
     warnings = [(f"{counted(count, noun)} {text}", url) for count, noun, text, url in problems if count]
+    release = published()
+    seen = f"PC members see {release.name}." if release else "PC members see nothing until you publish."
     return Step(
         title=title,
-        status=Status.ATTENTION if warnings else Status.DONE if draft.version > 1 else Status.TO_DO,
-        summary=f"{draft.name} has {counted(len(board.assigned), 'pair')}.",
+        status=Status.ATTENTION
+        if warnings
+        else Status.DONE
+        if draft.version > 1 or release
+        else Status.TO_DO,
+        summary=f"{draft.name} has {counted(len(board.assigned), 'pair')}. {seen}",
         action="Open the draft",
         url=papers,
         warnings=warnings,

@@ -61,7 +61,7 @@ def _is_empty(row: Summary) -> bool:
 FINDINGS = {
     "namesakes": Finding("Namesakes to tell apart", lambda row: row.question),
     "blocked": Finding("Blocked", lambda row: row.blocked),
-    "empty": Finding("Empty", _is_empty),
+    "empty": Finding("No publications found", _is_empty),
     "placeholder": Finding("Placeholder account", lambda row: row.placeholder),
     "unverified": Finding("Documents held back", lambda row: row.unverified),
     "outliers": Finding("Outliers", lambda row: row.outliers),

@@ -12,7 +12,8 @@ def hovered(page, plot):
     """The tooltip of the chart's mark that has an odd text."""
     return page.locator(f"[data-plot={plot}]").evaluate("""canvas => {
         const chart = Chart.getChart(canvas);
-        const index = chart.data.datasets[0].data.findIndex(({ row }) => (row.name ?? row.paper).includes("planted"));
+        const marks = chart.data.datasets[0].data;
+        const index = marks.findIndex(({ row }) => (row.name ?? row.paper).includes("planted"));
         chart.tooltip.setActiveElements([{ datasetIndex: 0, index }], { x: 0, y: 0 });
         return chart.tooltip.body[0].lines.join("\\n");
     }""")

@@ -131,7 +131,9 @@ def test_history_undoes_any_change_and_restores_any_point(chair, draft):
 
 
 def test_publishing_freezes_a_version_and_later_changes_show_against_it(chair, draft):
+    assert "see nothing until you publish" in chair.get("conferences:home").text
     frozen = Draft.objects.get(pk=publish(chair, draft).json()["published"])
+    assert "PC members see Draft 1, published at version 1." in chair.get("conferences:home").text
     assert "frozen" in edit(chair, frozen, "remove", 1, "ada")
     assert "2 pairs differ from the published version" in edit(chair, draft, "replace", 1, "ada", "eve")
     assert having(frozen) == OPTIMUM
