@@ -87,8 +87,9 @@ def paper_rows(access: Access, group: str) -> QuerySet[Paper]:
 
 
 class Coverage(NamedTuple):
-    """The reviewers with bids of their own, and the papers with no willing or eager one."""
+    """The bids, the reviewers with bids of their own, and the papers with no willing or eager one."""
 
+    bids: int
     bidders: int
     unwanted: int
 
@@ -99,6 +100,9 @@ _coverages: RecentValues[Coverage] = RecentValues(16)
 def coverage_of(access: Access) -> Coverage:
     def count() -> Coverage:
         wanted = standing_bids().filter(paper=OuterRef("pk"), level__gte=Level.WILLING)
-        return Coverage(reviewers_in(access, "bid").count(), access.papers().filter(~Exists(wanted)).count())
+        bids = Bid.objects.filter(paper__in=access.papers())
+        return Coverage(
+            bids.count(), reviewers_in(access, "bid").count(), access.papers().filter(~Exists(wanted)).count()
+        )
 
     return _coverages.get((access.conference.revision, access.hidden_paper_ids), count)

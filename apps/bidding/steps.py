@@ -24,7 +24,7 @@ def bids(access: Access) -> Step:
     title, round_, everyone = "Collect bids", round_of(access.conference), access.reviewers().count()
     if not everyone or not access.papers().exists():
         return Step(title=title, status=Status.WAITING, summary="This needs papers and reviewers.")
-    (bidders, unwanted), overview = progress.coverage_of(access), access.url("bidding:overview")
+    (_, bidders, unwanted), overview = progress.coverage_of(access), access.url("bidding:overview")
     if not bidders and not round_.formula and not round_.is_open:
         summary = (
             "Suggest bids, and let the committee correct them. If bids were made elsewhere, import them."

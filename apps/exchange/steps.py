@@ -1,5 +1,5 @@
 from apps.assignment.selectors import drafts_of
-from apps.bidding.models import Bid
+from apps.bidding.progress import coverage_of
 from apps.conferences.access import Access
 from apps.conferences.navigation import Stage, Status, Step, add_tab, checklist_step
 from apps.exchange.models import Export
@@ -13,7 +13,7 @@ add_tab(Stage.EXPORT, "Downloads", "exchange:downloads")
 @checklist_step(Stage.IMPORT)
 def import_step(access: Access) -> Step:
     papers, reviewers = access.papers().count(), access.reviewers().count()
-    bids = Bid.objects.filter(paper__in=access.papers()).count()
+    bids = coverage_of(access).bids
     ready = bool(papers and reviewers)
     return Step(
         title="Import",
