@@ -32,7 +32,6 @@ from apps.profiles.models import Profile
 from chairside.formats import read_conference
 from chairside.sources import Candidate, Service
 from tests.odd_text import ADA, BO, EVE, FILES, PAPERS, REVIEWERS, odd, table
-from tests.pc import mail_server
 from tests.pdfs import make_pdf
 from tests.routes import address, routes
 from tests.web import paper, person, run_jobs
@@ -253,14 +252,6 @@ def walk(chair, values):
                 if not urlsplit(link).netloc and kind not in kinds and "sort=" not in link:
                     kinds.add(kind)
                     waiting.append(link)
-
-
-@pytest.fixture
-def mailbox(settings):
-    with mail_server() as box:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT, settings.EMAIL_USE_TLS = "127.0.0.1", box.port, False
-        yield box
 
 
 def test_text_stays_text_in_every_page_download_and_mail(new_chair, mailbox):

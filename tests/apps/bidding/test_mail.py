@@ -2,7 +2,6 @@ import socket
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-import pytest
 from django.utils import timezone
 
 from apps.bidding import mail
@@ -10,16 +9,8 @@ from apps.bidding.models import Letter, Mailing
 from apps.bidding.progress import reviewers_in
 from apps.conferences.models import Person
 from apps.jobs.models import Job
-from tests.pc import Visitor, mail_server
+from tests.pc import Visitor
 from tests.web import person, run_jobs
-
-
-@pytest.fixture
-def mailbox(settings):
-    with mail_server() as box:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-        settings.EMAIL_HOST, settings.EMAIL_PORT, settings.EMAIL_USE_TLS = "127.0.0.1", box.port, False
-        yield box
 
 
 def write(chair, **changes):
