@@ -5,9 +5,9 @@ from django_scopes import scopes_disabled
 
 from apps.bidding.models import Bid, Bidder, ClearedBid, Round
 from apps.conferences.access import Access, blocking_conflicts
-from apps.conferences.cache import RecentValues
+from apps.conferences.bulk import read_integers
 from apps.conferences.models import Conference, Person
-from apps.conferences.roster import Roster, visible_roster
+from apps.conferences.roster import Roster
 from chairside import Bid as Level
 from chairside import Pairs
 
@@ -27,17 +27,8 @@ def cleared_of(roster: Roster) -> Pairs:
 
 def bids_of(roster: Roster) -> Pairs:
     """People's own bids, without suggestions."""
-    rows = Bid.objects.values_list("paper", "reviewer", "level").iterator(chunk_size=20_000)
-    return roster.pairs(rows).without(cleared_of(roster))
-
-
-_own_bids: RecentValues[Pairs] = RecentValues(4)
-
-
-def own_bids_of(access: Access) -> Pairs:
-    """`bids_of` the visible roster, kept until the conference changes."""
-    key = access.conference.revision, access.hidden_paper_ids
-    return _own_bids.get(key, lambda: bids_of(visible_roster(access)))
+    papers, reviewers, levels = read_integers(Bid.objects.all(), "paper", "reviewer", "level")
+    return roster.pairs_of(papers, reviewers, levels.astype("int8")).without(cleared_of(roster))
 
 
 def standing_bids() -> QuerySet[Bid]:

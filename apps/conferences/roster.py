@@ -39,9 +39,13 @@ class Roster:
     def pairs(self, rows: Iterable[tuple[int, int, Any]], dtype: Any = np.int8) -> chairside.Pairs:
         """From rows of paper id, reviewer id and value. Rows outside this roster are left out."""
         table = np.fromiter(rows, dtype=[("paper", np.int64), ("reviewer", np.int64), ("value", dtype)])
-        papers, reviewers = self.paper_positions(table["paper"]), self.reviewer_positions(table["reviewer"])
+        return self.pairs_of(table["paper"], table["reviewer"], table["value"])
+
+    def pairs_of(self, paper_ids: Ints, reviewer_ids: Ints, value: ArrayLike = 1) -> chairside.Pairs:
+        """The same from columns, as `read_integers` gives them. One `value` may stand for all."""
+        papers, reviewers = self.paper_positions(paper_ids), self.reviewer_positions(reviewer_ids)
         known = (papers >= 0) & (reviewers >= 0)
-        return chairside.Pairs(papers[known], reviewers[known], table["value"][known])
+        return chairside.Pairs(papers[known], reviewers[known], np.broadcast_to(value, known.shape)[known])
 
     def ids_of(self, pairs: chairside.Pairs) -> list[tuple[int, int]]:
         papers, reviewers = self.paper_ids[pairs.papers], self.reviewer_ids[pairs.reviewers]
@@ -99,10 +103,10 @@ def load_roster(*, with_withdrawn: bool = False, with_conflicts: bool = True) ->
 
 def _conflicts(paper_ids: Ints, reviewer_ids: Ints) -> chairside.Pairs:
     """Without their own reasons, which would take most time and memory. Pages ask for what they show."""
-    papers, people = read_integers(blocking_conflicts(), "paper", "person")
-    papers, people = positions_in(paper_ids, papers), positions_in(reviewer_ids, people)
-    known = (papers >= 0) & (people >= 0)
-    return chairside.Pairs(papers[known], people[known], np.array(["conflict"], object).repeat(known.sum()))
+    columns = read_integers(blocking_conflicts(), "paper", "person")
+    return Roster(chairside.Conference(), paper_ids, reviewer_ids).pairs_of(
+        *columns, np.array("conflict", object)
+    )
 
 
 def _paper(row: dict[str, Any]) -> chairside.Paper:

@@ -7,7 +7,7 @@ from typing import Any
 
 import chairside
 from apps.bidding.models import Bidder
-from apps.conferences.access import Access, blocking_conflicts
+from apps.conferences.access import Access
 from apps.conferences.models import Address, Person
 from apps.conferences.roster import PAPER_FIELDS, REVIEWER_FIELDS, load_roster
 from apps.exchange.models import FormerKey, LastImported
@@ -59,9 +59,7 @@ class Stored:
         }
         self.aliases = dict(FormerKey.objects.values_list("key", "person__key"))
         self.owners = dict(Address.objects.values_list("email", "person"))
-        self.hidden = set(
-            blocking_conflicts().filter(person=access.membership.person_id).values_list("paper", flat=True)
-        )
+        self.hidden = set(access.barred_papers().values_list("pk", flat=True))
         papers = zip(roster.paper_ids.tolist(), roster.conference.papers, strict=True)
         people = zip(roster.reviewer_ids.tolist(), roster.conference.reviewers, strict=True)
         self.papers = {paper.id: (pk, paper) for pk, paper in papers}

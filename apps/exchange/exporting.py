@@ -11,8 +11,7 @@ from django.utils.text import slugify
 
 from apps.assignment.board import Board, board_of
 from apps.assignment.models import Draft
-from apps.conferences.access import Access, Refused, blocking_conflicts
-from apps.conferences.models import Paper
+from apps.conferences.access import Access, Refused
 from apps.exchange.models import Export, Import
 from chairside import Role
 from chairside._wording import counted
@@ -106,13 +105,7 @@ class Delivery:
     @cached_property
     def _hidden_keys(self) -> set[str]:
         """Withdrawn papers count too, since an earlier export has their reviewers."""
-        member = self.access.membership
-        hidden = Paper.objects.filter(
-            pk__in=blocking_conflicts().filter(person=member.person_id).values("paper")
-        )
-        if not self.access.is_chair:
-            hidden |= Paper.objects.exclude(track__in=member.tracks)
-        return set(hidden.values_list("key", flat=True))
+        return set(self.access.barred_papers().values_list("key", flat=True))
 
     def changes(self, since: Export) -> tuple[list[Seat], list[Seat]]:
         """The added and the removed pairs."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from apps.bidding.selectors import bids_of
 from apps.bidding.suggestions import suggestions_of
 from apps.conferences.access import Access
+from apps.conferences.bulk import read_integers
 from apps.conferences.models import Conflict
 from apps.conferences.roster import Roster, visible_roster
 from apps.exchange.exporting import Download
@@ -32,9 +33,8 @@ def _with_initial_bids(access: Access, roster: Roster) -> Pairs:
 
 
 def _new_conflicts(access: Access, roster: Roster) -> Pairs:
-    rows = access.conflicts().values_list("paper", "person", "pk")
-    imported = roster.pairs(rows.filter(kind=Conflict.IMPORTED), int)
-    return roster.pairs(rows, int).without(imported)
+    imported = read_integers(access.conflicts().filter(kind=Conflict.IMPORTED), "paper", "person")
+    return roster.conference.conflicts.without(roster.pairs_of(*imported))
 
 
 PAIR_LISTS = {
