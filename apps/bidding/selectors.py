@@ -5,9 +5,10 @@ from django_scopes import scopes_disabled
 
 from apps.bidding.models import Bid, Bidder, ClearedBid, Round
 from apps.conferences.access import Access, blocking_conflicts
+from apps.conferences.cache import RecentValues
 from apps.conferences.bulk import read_integers
 from apps.conferences.models import Conference, Person
-from apps.conferences.roster import Roster
+from apps.conferences.roster import Roster, visible_roster
 from chairside import Bid as Level
 from chairside import Pairs
 
@@ -29,6 +30,15 @@ def bids_of(roster: Roster) -> Pairs:
     """People's own bids, without suggestions."""
     papers, reviewers, levels = read_integers(Bid.objects.all(), "paper", "reviewer", "level")
     return roster.pairs_of(papers, reviewers, levels.astype("int8")).without(cleared_of(roster))
+
+
+_own_bids: RecentValues[Pairs] = RecentValues(4)
+
+
+def own_bids_of(access: Access) -> Pairs:
+    """`bids_of` the visible roster, kept until the conference changes."""
+    key = access.conference.revision, access.hidden_paper_ids
+    return _own_bids.get(key, lambda: bids_of(visible_roster(access)))
 
 
 def standing_bids() -> QuerySet[Bid]:

@@ -66,6 +66,8 @@ def insert_rows(
 
 def fill_table(target: str, rows: _Rows, *, first: int, on_conflict: str = "") -> None:
     """`target` is SQL for a table and its columns. The first of those gets `first` in every row."""
+    # The transaction undoes a failed statement. To do that itself, SQLite copies each page beforehand.
+    verb = "INSERT OR FAIL" if connection.vendor == "sqlite" and connection.in_atomic_block else "INSERT"
     with connection.cursor() as cursor:
         for many in portions(rows, _ROWS_PER_COPY):
             if connection.vendor == "postgresql" and not on_conflict and (text := _copy_text(first, many)):
@@ -75,7 +77,7 @@ def fill_table(target: str, rows: _Rows, *, first: int, on_conflict: str = "") -
             one_row = f"({int(first)}{', %s' * len(many[0])})"
             # One statement serves all portions of a size, since preparing it takes as long as running it.
             for size, alike in groupby(portions(many, _VALUES_PER_STATEMENT // len(many[0])), key=len):
-                statement = f"INSERT INTO {target} VALUES {', '.join([one_row] * size)} {on_conflict}"
+                statement = f"{verb} INTO {target} VALUES {', '.join([one_row] * size)} {on_conflict}"
                 cursor.executemany(statement, [list(chain.from_iterable(some)) for some in alike])
 
 
