@@ -5,8 +5,8 @@ from django_scopes import scopes_disabled
 
 from apps.bidding.models import Bid, Bidder, ClearedBid, Round
 from apps.conferences.access import Access, blocking_conflicts
-from apps.conferences.cache import RecentValues
 from apps.conferences.bulk import read_integers
+from apps.conferences.cache import RecentValues
 from apps.conferences.models import Conference, Person
 from apps.conferences.roster import Roster, visible_roster
 from chairside import Bid as Level

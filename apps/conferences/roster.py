@@ -103,10 +103,9 @@ def load_roster(*, with_withdrawn: bool = False, with_conflicts: bool = True) ->
 
 def _conflicts(paper_ids: Ints, reviewer_ids: Ints) -> chairside.Pairs:
     """Without their own reasons, which would take most time and memory. Pages ask for what they show."""
-    columns = read_integers(blocking_conflicts(), "paper", "person")
-    return Roster(chairside.Conference(), paper_ids, reviewer_ids).pairs_of(
-        *columns, np.array("conflict", object)
-    )
+    papers, people = read_integers(blocking_conflicts(), "paper", "person")
+    roster = Roster(chairside.Conference(), paper_ids, reviewer_ids)
+    return roster.pairs_of(papers, people, np.array("conflict", object))
 
 
 def _paper(row: dict[str, Any]) -> chairside.Paper:
