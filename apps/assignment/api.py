@@ -1,10 +1,12 @@
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
+from rest_framework import status
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.assignment import changes, run_api, workspace_api
 from apps.assignment.board import board_of
+from apps.assignment.drafts import delete_draft
 from apps.assignment.edits import Action, Edit, apply_edits
 from apps.assignment.models import State
 from apps.assignment.selectors import changes_of, draft_or_404, drafts_of
@@ -35,6 +37,11 @@ class OneDraft(ConferenceApi):
         return Response(
             {**DraftSerializer(draft).data, "metrics": board_of(self.access, draft).metrics.as_dict()}
         )
+
+    def delete(self, request: Request, draft_id: int) -> Response:
+        """Only a draft that nobody else has changed, and that has no fork or published version."""
+        delete_draft(self.access, draft_or_404(self.access, draft_id))
+        return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 class DraftPairs(ConferenceApi):

@@ -49,9 +49,12 @@ def visible_among(access: Access, paper_ids: set[int]) -> set[int]:
 
 def lock(draft: Draft) -> None:
     """Hold the draft until the transaction ends, and bring it up to date."""
-    draft.refresh_from_db(
-        fields=["version", "updated_at", "options"], from_queryset=Draft.objects.select_for_update()
-    )
+    try:
+        draft.refresh_from_db(
+            fields=["version", "updated_at", "options"], from_queryset=Draft.objects.select_for_update()
+        )
+    except Draft.DoesNotExist:
+        raise Refused(f"{draft.name} has just been deleted.") from None
 
 
 @transaction.atomic

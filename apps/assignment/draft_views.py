@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from apps.assignment import publishing
 from apps.assignment.board import board_of
-from apps.assignment.drafts import fork
+from apps.assignment.drafts import delete_draft, fork, reason_to_keep
 from apps.assignment.edit_views import seen_version
 from apps.assignment.pages import change_stamp, render_draft
 from apps.assignment.selectors import draft_or_404, drafts_of
@@ -32,6 +32,7 @@ def share(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
         "others": drafts_of(access).exclude(pk=draft.pk).filter(version__gt=1, published_at=None),
         "tracks": sorted({paper.track for paper in board.conference.papers} - {""}),
         "obstacles": publishing.obstacles(access, draft),
+        "reason_to_keep": reason_to_keep(access, draft),
         "approvals": draft.approvals.filter(version=draft.version).select_related("by"),
     }
     return render_draft(request, access, draft, board, "assignment/share.html", context)
@@ -57,6 +58,18 @@ def rename(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
     draft.name = _name(request) or draft.name
     draft.save(update_fields=["name"])
     return redirect(access.url("assignment:share", draft.pk))
+
+
+@require_POST
+def delete(request: HttpRequest, access: Access, draft_id: int) -> HttpResponse:
+    draft = draft_or_404(access, draft_id)
+    try:
+        delete_draft(access, draft)
+    except Refused as refusal:
+        messages.error(request, str(refusal))
+        return redirect(access.url("assignment:share", draft_id))
+    messages.success(request, f"{draft.name} is deleted.")
+    return redirect(access.url("assignment:drafts"))
 
 
 @require_POST

@@ -14,6 +14,7 @@ from chairside import Pairs, Progress
 from chairside._arrays import Ints
 from chairside.matching import LateChanges, assign
 
+LATE_CHANGE = "late change"
 CONFLICT_REASON = "reported after the assignment"
 
 
@@ -92,7 +93,7 @@ def apply_plan(access: Access, draft: Draft, planned: dict[str, Any]) -> Change 
         for paper, reviewer in planned[side]
     }
     # This comes first, since a withdrawn paper's pairs can no longer be changed.
-    change = apply_change(access, draft, states, action="late change", seen_version=draft.version)
+    change = apply_change(access, draft, states, action=LATE_CHANGE, seen_version=draft.version)
     _record(access, Events(**planned["events"]), planned["reviews"])
     draft.options |= {"reserve": 0, "reserve_tag": ""}
     draft.save(update_fields=["options", "updated_at"])

@@ -167,9 +167,7 @@ class WhatIfSerializer(serializers.Serializer[Any]):
 class WhatIf(ConferenceApi):
     @extend_schema(parameters=[QuestionSerializer], responses=WhatIfSerializer)
     def get(self, request: Request, draft_id: int) -> Response:
-        question = QuestionSerializer(data=request.query_params)
-        question.is_valid(raise_exception=True)
-        access, given = self.access, question.validated_data
+        access, given = self.access, self.asked(QuestionSerializer)
         draft = draft_or_404(access, draft_id)
         board = board_of(access, draft)
         paper = board.roster.paper_positions(_ids(access.papers(), [given["paper"]], "paper"))

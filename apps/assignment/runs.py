@@ -6,7 +6,7 @@ from django.db import transaction
 
 from apps.assignment.board import Board, board_of
 from apps.assignment.changes import PairId, apply_change, conflicted, lock
-from apps.assignment.drafts import create_draft, fork
+from apps.assignment.drafts import create_draft, fork, unused_name
 from apps.assignment.models import Draft, Run, State
 from apps.assignment.prices import keep_prices, warm_start_of
 from apps.assignment.snapshot import snapshot_of
@@ -90,7 +90,7 @@ def _store(
         "rebalanced": bool(draft and options.change_cost),
     }
     if draft is None:
-        draft = create_draft(access, f"Draft {Draft.objects.count() + 1}", states, action="solve")
+        draft = create_draft(access, unused_name(), states, action="solve")
     else:
         solved_version = draft.version
         lock(draft)

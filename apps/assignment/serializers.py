@@ -12,7 +12,7 @@ from apps.conferences.access import Access
 class DraftSerializer(serializers.ModelSerializer[Draft]):
     class Meta:
         model = Draft
-        fields = ["id", "name", "version", "parent", "base_version", "options", "updated_at"]
+        fields = ["id", "name", "version", "parent", "base_version", "options", "updated_at", "published_at"]
         read_only_fields = fields
 
 

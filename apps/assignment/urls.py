@@ -56,6 +56,7 @@ urlpatterns = [
     member_path(f"{_DRAFT}compare/", history_views.compare, "compare"),
     member_path(f"{_DRAFT}share/", draft_views.share, "share"),
     member_path(f"{_DRAFT}rename/", draft_views.rename, "rename"),
+    member_path(f"{_DRAFT}delete/", draft_views.delete, "delete"),
     member_path(f"{_DRAFT}fork/", draft_views.fork_draft, "fork"),
     member_path(f"{_DRAFT}merge/<int:source_id>/", merge_views.merge, "merge"),
     chair_path(f"{_DRAFT}publish/", draft_views.publish, "publish"),

@@ -3,11 +3,12 @@ from html import unescape
 
 import pytest
 
-from apps.assignment.drafts import states_at
+from apps.assignment.drafts import fork, states_at
 from apps.assignment.models import Draft, Note, State
+from apps.conferences.access import Refused
 from apps.conferences.services import declare_conflict
 from tests.drafts import OPTIMUM, edit, having
-from tests.web import paper, person
+from tests.web import paper, person, run_jobs
 
 
 def open_items(member, draft):
@@ -137,6 +138,53 @@ def test_publishing_freezes_a_version_and_later_changes_show_against_it(chair, d
     assert "frozen" in edit(chair, frozen, "remove", 1, "ada")
     assert "2 pairs differ from the published version" in edit(chair, draft, "replace", 1, "ada", "eve")
     assert having(frozen) == OPTIMUM
+
+
+@pytest.mark.parametrize("way", ["published", "started", "late change"])
+def test_the_checklist_stops_urging_a_new_solve_once_reviewers_have_their_papers(chair, draft, way):
+    def step():
+        return next(s for s in chair.get("conferences:home").context["steps"] if s.title.startswith("Assign"))
+
+    declare_conflict(paper(1), person("di"), "advisor")
+    assert (step().status, step().action) == ("needs attention", "Solve again")
+    if way == "published":
+        publish(chair, draft)
+    elif way == "started":
+        edit(chair, draft, "start", 1, "ada")
+    else:
+        job = chair.api.post(chair.url("api:late_plans", draft.pk), {"withdrawn": ["4"]}, format="json")
+        run_jobs()
+        chair.api.post(chair.url("api:late_plan", draft.pk, job.json()["id"]))
+    assert (step().status, step().action) == ("done", "Late changes")
+
+
+def test_a_draft_can_be_deleted_unless_something_would_be_lost_with_it(chair, draft):
+    def delete(member, which):
+        return member.api.delete(member.url("api:draft", which.pk)).status_code
+
+    colleague = chair.invite("colleague@example.org")
+    own, shared = fork(chair.access, draft, "Own"), fork(chair.access, draft, "Shared")
+    edit(colleague, shared, "pin", 1, "ada")
+    frozen = Draft.objects.get(pk=publish(chair, draft).json()["published"])
+    assert [delete(chair, each) for each in (draft, shared, frozen)] + [delete(colleague, own)] == [409] * 4
+
+    chair.api.post(chair.url("api:runs"), {"draft": own.pk}, format="json")
+    assert "being solved" in chair.post("assignment:delete", own.pk).text
+    run_jobs()
+    assert "Own is deleted" in chair.post("assignment:delete", own.pk).text
+    assert set(Draft.objects.all()) == {draft, shared, frozen}
+    assert having(draft) == OPTIMUM
+    with pytest.raises(Refused, match="just been deleted"):
+        fork(chair.access, own, "Too late")
+
+
+def test_a_new_draft_does_not_take_the_name_of_another_after_a_deletion(chair, draft):
+    for deleted in (None, draft):
+        if deleted:
+            chair.post("assignment:delete", deleted.pk)
+        chair.api.post(chair.url("api:runs"), {"options": draft.options}, format="json")
+        run_jobs()
+    assert sorted(Draft.objects.values_list("name", flat=True)) == ["Draft 2", "Draft 3"]
 
 
 def test_an_overload_through_a_hidden_paper_shows_only_to_others_and_blocks_publishing(chair, draft):
