@@ -58,12 +58,11 @@ class Conflicts(ConferenceApi):
 
     @extend_schema(parameters=[ConflictFilterSerializer], responses=ConflictSerializer(many=True))
     def get(self, request: Request) -> Response:
-        query = ConflictFilterSerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        rows = selectors.matching_conflicts(self.access, query.validated_data["show"], [])
+        asked = self.asked(ConflictFilterSerializer)
+        rows = selectors.matching_conflicts(self.access, asked["show"], [])
         for name, field in {"paper": "paper__key", "reviewer": "person__key"}.items():
-            if name in query.validated_data:
-                rows = rows.filter(**{field: query.validated_data[name]})
+            if name in asked:
+                rows = rows.filter(**{field: asked[name]})
         return self.paged(rows.prefetch_related("paper", "person").order_by("pk"))
 
     @extend_schema(request=NewConflictSerializer, responses={201: ConflictSerializer})

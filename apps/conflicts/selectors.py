@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from apps.conferences.access import Access
 from apps.conferences.cache import RecentValues
+from apps.conferences.listing import holding
 from apps.conferences.models import Address, Conference, Conflict, Paper, Person
 from apps.conflicts.kinds import DETECTED, LABELS
 from apps.conflicts.models import Detection
@@ -42,9 +43,9 @@ def matching_conflicts(access: Access, view: str, words: list[str]) -> QuerySet[
         if word.isdecimal():  # a paper's id, not a part of some year or address
             rows = rows.filter(paper__in=Paper.objects.filter(key=word))
         else:
-            papers = Paper.objects.filter(Q(key__iexact=word) | Q(title__icontains=word))
-            people = Person.objects.filter(Q(key__icontains=word) | Q(name__icontains=word))
-            rows = rows.filter(Q(paper__in=papers) | Q(person__in=people) | Q(reason__icontains=word))
+            papers = Paper.objects.filter(Q(key__iexact=word) | holding(word, ["title"]))
+            people = Person.objects.filter(holding(word, ["key", "name"]))
+            rows = rows.filter(Q(paper__in=papers) | Q(person__in=people) | holding(word, ["reason"]))
     return rows
 
 

@@ -10,7 +10,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
 from apps.conferences.access import Access, blocking_conflicts
-from apps.conferences.listing import ROWS_PER_PAGE, search_words, sort_order
+from apps.conferences.listing import ROWS_PER_PAGE, sort_order, typed_words, whole_numbers
 from apps.conferences.models import Conflict
 from apps.conflicts import selectors, services
 from apps.conflicts.forms import ConflictForm, RulesForm
@@ -32,7 +32,7 @@ def _view(request: HttpRequest) -> str:
 
 
 def _matching(request: HttpRequest, access: Access) -> QuerySet[Conflict]:
-    return selectors.matching_conflicts(access, _view(request), search_words(request))
+    return selectors.matching_conflicts(access, _view(request), typed_words(request))
 
 
 def conflict_list(request: HttpRequest, access: Access) -> HttpResponse:
@@ -40,7 +40,7 @@ def conflict_list(request: HttpRequest, access: Access) -> HttpResponse:
     column, descending = sort_order(request, _SORTS)
     rows = _matching(request, access).order_by(f"{'-' * descending}{_SORTS[column]}", "pk")
     paginator = Paginator(rows.prefetch_related("paper", "person", "dismissed_by"), ROWS_PER_PAGE)
-    if not search_words(request):
+    if not typed_words(request):
         paginator.count = counts[view]  # counting two million rows again would take a second
     page, detection = paginator.get_page(request.GET.get("page")), selectors.detection_of(access.conference)
     context = {
@@ -109,8 +109,7 @@ def decide(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _ids(request: HttpRequest, name: str) -> list[int]:
-    values = request.POST.getlist(name)[:_MOST_SELECTED]
-    return [int(value) for value in values if value.isdecimal() and len(value) < 19]
+    return whole_numbers(request.POST.getlist(name)[:_MOST_SELECTED])
 
 
 @require_POST

@@ -4,7 +4,7 @@ import pytest
 
 from apps.assignment import runs
 from apps.assignment.board import board_of
-from apps.conferences.models import Conflict
+from apps.conferences.models import Conflict, Person
 from apps.conferences.navigation import Status, checklist
 from apps.exchange.importing import store
 from apps.profiles.models import Publication
@@ -70,6 +70,12 @@ def solve(chair):
 
 def step(chair):
     return next(step for step in checklist(chair.access) if step.title == "Check conflicts")
+
+
+@pytest.mark.parametrize("typed", ["Émile", "éMILE", "Weiß"])
+def test_a_search_finds_names_beyond_ascii(detected, typed):
+    Person.objects.filter(key="bo@example.org").update(name="Émile Weiß")
+    assert shown(detected, q=typed) == {("1", "bo", "institution")}
 
 
 def test_findings_are_listed_with_evidence_and_users_text_stays_text(detected):
