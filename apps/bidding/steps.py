@@ -44,13 +44,10 @@ def bids(access: Access) -> Step:
     state = "Bidding is not open."
     if round_.takes_bids:
         state = f"Bidding is open until {round_.deadline_text}." if round_.deadline else "Bidding is open."
+    status = Status.TO_DO if round_.takes_bids or not bidders else Status.DONE
     return Step(
         title=title,
-        status=Status.ATTENTION
-        if asking
-        else Status.TO_DO
-        if round_.takes_bids or not bidders
-        else Status.DONE,
+        status=Status.ATTENTION if asking else status,
         summary=f"{bidders:,} of {counted(everyone, 'reviewer')} have bid. {state}",
         action="Open the bids",
         url=overview,

@@ -82,13 +82,9 @@ def _listed(
 
     def key(row: Row) -> Any:
         value = row[column]
-        return (
-            (len(value), value)
-            if column == "paper"
-            else value.casefold()
-            if isinstance(value, str)
-            else value
-        )
+        if column == "paper":
+            return len(value), value
+        return value.casefold() if isinstance(value, str) else value
 
     if column:
         known = sorted((row for row in rows if row[column] is not None), key=key, reverse=descending)

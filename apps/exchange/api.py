@@ -140,11 +140,10 @@ class Export(ConferenceApi):
     @extend_schema(parameters=[RoleSerializer], responses=OpenApiTypes.BINARY)
     def get(self, request: Request, draft_id: int, file_format: str) -> HttpResponseBase:
         """The whole assignment as csv, cmt, easychair, hotcrp, openreview or xlsx. Nothing is recorded."""
-        draft, query = draft_or_404(self.access, draft_id), RoleSerializer(data=request.query_params)
+        draft = draft_or_404(self.access, draft_id)
         if file_format == "xlsx":
             return as_response(exporting.workbook(self.access, draft))
-        query.is_valid(raise_exception=True)
-        role = query.validated_data.get("role")
+        role = self.asked(RoleSerializer).get("role")
         return as_response(Delivery(self.access, draft, file_format, role and Role(role)).download())
 
     @extend_schema(request=DeliverySerializer, responses=OpenApiTypes.BINARY)
@@ -211,9 +210,8 @@ class Partial(ConferenceApi):
     @extend_schema(parameters=[TrackSerializer], responses=OpenApiTypes.BINARY)
     def get(self, request: Request, draft_id: int) -> HttpResponseBase:
         """The draft as a file that another installation can open or merge."""
-        draft, query = draft_or_404(self.access, draft_id), TrackSerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        return as_response(write_partial(self.access, draft, **query.validated_data))
+        draft = draft_or_404(self.access, draft_id)
+        return as_response(write_partial(self.access, draft, **self.asked(TrackSerializer)))
 
 
 class PartialUploadSerializer(serializers.Serializer[Any]):

@@ -58,7 +58,7 @@ def check_mergeable(kept: Person, other: Person) -> None:
     if kept == other:
         raise Refused(f"These are the same entry already: {kept}.")
     if kept.memberships.exists() and other.memberships.exists():
-        raise Refused("Each of these has an account in this conference. Remove one under Settings first.")
+        raise Refused("Each of these has an account in this conference. Remove one under Team first.")
 
 
 def merge_people(access: Access, kept: Person, other: Person) -> None:

@@ -86,15 +86,12 @@ def state_of(access: Access) -> State:
         changed_papers = len(set(roster.paper_ids[changes.papers].tolist()) - access.hidden_paper_ids)
         changed_profiles = len(changes.reviewers)
     profiles = int(np.count_nonzero(marks.reviewers))
+    last_computed = signals.recipe_of(computed) if computed else Recipe()
     return State(
         in_use=signal_in_use(),
         computed=computed,
         imported=signals.newest(Signal.IMPORTED),
-        recipe=Recipe(**job.params["recipe"])
-        if job
-        else signals.recipe_of(computed)
-        if computed
-        else Recipe(),
+        recipe=Recipe(**job.params["recipe"]) if job else last_computed,
         job=job,
         papers=len(marks.papers) - len(access.hidden_paper_ids),
         profiles=profiles,
