@@ -43,7 +43,7 @@ _SHOWN = """abstract affiliation alias area author cell chair coauthor column co
 _MAIL_HEADERS = {"From", "To", "Reply-To", "Subject", "Date", "Message-ID"}
 _MAIL_HEADERS |= {"MIME-Version", "Content-Type", "Content-Transfer-Encoding"}
 # Nothing that a user wrote is on these, or they only lead elsewhere.
-NOT_READ = {"accounts:setup", "accounts:sign_in", "accounts:link", "api:schema", "api:docs"}
+NOT_READ = {"accounts:setup", "accounts:sign_in", "accounts:link", "api:root", "api:schema", "api:docs"}
 
 
 def texts_in_page(content):
@@ -192,7 +192,7 @@ def fill(chair, read):
         post("assignment:edit", each.pk, edits=f"ban.{pair.paper_id}.{pair.reviewer_id}", version=9)
     read(chair.api.post(chair.url("api:export", draft.pk, "easychair"), {"changes": True}))
     post("assignment:late", draft.pk, dropped=BO)
-    partial = read(chair.get("exchange:write_partial", part.pk)).content
+    partial = chair.get("exchange:write_partial", part.pk).getvalue()
     post("exchange:read_partial", file=upload("part.json", partial), into=draft.pk)
     post("exchange:read_partial", file=upload(file_name(".json"), "{"))
 
@@ -272,7 +272,7 @@ def test_text_stays_text_in_every_page_download_and_mail(new_chair, mailbox):
     [
         ("django.template.base.conditional_escape", ["conferences:papers"], "markup"),
         ("chairside.formats._csv.as_spreadsheet_text", ["exchange:download_list", "bids", "csv"], "formula"),
-        ("apps.exchange.partial_views.slugify", ["exchange:write_partial"], "file name"),
+        ("apps.exchange.partials.slugify", ["exchange:write_partial"], "file name"),
     ],
 )
 def test_the_reader_notices_a_missing_guard(new_chair, files, monkeypatch, guard, route, fault):

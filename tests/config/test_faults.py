@@ -164,7 +164,8 @@ def test_with_the_database_on_a_full_disk_an_edit_is_kept_or_refused(cramped, fi
     assert refusal.value.response.status_code == 507
     assert chair.get(draft)["version"] == version
     with pytest.raises(requests.HTTPError) as refusal:
-        chair.submit("/account/", {"name": "another token"})
+        for _ in range(50):  # a smaller write may still fit in the log's last pages
+            chair.submit("/account/", {"name": "another token"})
     assert "disk is full" in refusal.value.response.text
     leave(1 << 30)
     chair.finish(chair.post("runs/", options={"objective": "bids", "reviews": 1}))

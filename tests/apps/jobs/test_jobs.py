@@ -1,3 +1,4 @@
+import errno
 from datetime import timedelta
 
 import pytest
@@ -64,7 +65,11 @@ def test_a_job_cancelled_while_waiting_never_starts(start, new_chair):
 
 @pytest.mark.parametrize(
     ("error", "cause"),
-    [(InputError("row 3 is bad"), "row 3 is bad"), (OSError(28, "No space left"), "No space left")],
+    [
+        (InputError("row 3 is bad"), "row 3 is bad"),
+        (OSError(errno.ENOSPC, "No space left"), "disk is full"),
+        (OSError(errno.EROFS, "Read-only file system"), "Read-only file system"),
+    ],
 )
 def test_a_failure_keeps_its_cause(start, error, cause):
     def handler(work):
