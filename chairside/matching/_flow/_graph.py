@@ -11,6 +11,7 @@ from chairside._arrays import Bools, Floats, Ints
 
 # About this many phases of mending take as long as solving afresh.
 _PHASES_LIKE_AFRESH = 30
+_FEW_UNPLACED = 2000
 
 
 @dataclass(frozen=True)
@@ -117,7 +118,8 @@ def _mend(graph: Graph, flows: Ints, prices: Ints, rng: np.random.Generator) -> 
 
 def _is_hopeless(unplaced: list[int]) -> bool:
     """Whether, at the rate of the last two phases, solving afresh would be quicker."""
-    if len(unplaced) < 3:
+    # Among tied costs a small remainder often stands still for some phases, and then goes all at once.
+    if len(unplaced) < (3 if unplaced[-1] > _FEW_UNPLACED else 5):
         return False
     to_come = min(np.log(unplaced[-1]) * 2 / np.log(unplaced[-3] / unplaced[-1]), unplaced[-1] / 2)
     return bool(to_come > _PHASES_LIKE_AFRESH or len(unplaced) > 2 * _PHASES_LIKE_AFRESH)

@@ -20,6 +20,7 @@ from chairside.matching._flow._start import (
     BINS_PER_PICK,
     first_candidates,
     pick_counts,
+    resumed_candidates,
     reviewer_prices_against,
 )
 
@@ -57,9 +58,12 @@ class Search:
     ) -> None:
         self.network, self.rng = network, rng
         self.slack_cost = _SLACK_FACTOR * max(1, network.span)
+        known, resumed = known or Pairs(), None
         if reviewer_prices is None:
             reviewer_prices = _estimated_prices(network, rng)
-        self.candidates, self.flow = first_candidates(network, reviewer_prices, known or Pairs(), rng)
+        else:
+            resumed = resumed_candidates(network, reviewer_prices, known, rng)
+        self.candidates, self.flow = resumed or first_candidates(network, reviewer_prices, known, rng)
 
     def optimise(self, on_progress: Progress = silent) -> Flow:
         for round_number in count(1):

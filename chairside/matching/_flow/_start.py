@@ -14,6 +14,9 @@ _SPARE_PICKS = 3
 _PICKS_PER_REVIEW = 2
 _RANDOM_PER_PAPER = 1
 BINS_PER_PICK = 4
+# Below this many pairs a scan takes no time, and the integer search gains from having more candidates.
+_RESUMED_ABOVE = 4_000_000
+_MOST_UNSETTLED = 0.05
 
 
 def pick_counts(network: Network) -> tuple[int, int]:
@@ -38,8 +41,7 @@ def first_candidates(
     paper_count, reviewer_count = network.shape
     papers, (per_paper, per_reviewer) = np.flatnonzero(network.demands), pick_counts(network)
     prices = Prices(papers=np.full(paper_count, reviewer_prices.min()), reviewers=reviewer_prices)
-    given = Pairs.union(known, network.previous, network.wished)
-    given = given.where(np.isfinite(network.costs[given.papers, given.reviewers]))
+    given, start = _open_pairs(network, known)
     best = Pairs.union(given, scan_for_papers(network, prices).best_for_papers(papers, per_paper, rng))
     prices = replace(prices, papers=_last_taken(network, best, reviewer_prices))
 
@@ -48,8 +50,38 @@ def first_candidates(
     lot = np.repeat(papers, _RANDOM_PER_PAPER)
     drawn = Pairs(lot, rng.integers(reviewer_count, size=len(lot)))
     drawn = drawn.where(np.isfinite(network.costs[drawn.papers, drawn.reviewers]))
-    start = known.where(given.contains(known.papers, known.reviewers))
     return Pairs.union(best, wanted, drawn), Flow(pairs=start, prices=prices)
+
+
+def resumed_candidates(
+    network: Network, reviewer_prices: Ints, known: Pairs, rng: np.random.Generator
+) -> tuple[Pairs, Flow] | None:
+    """As `first_candidates` in one scan, if nearly all papers are best served by their `known` pairs."""
+    if math.prod(network.shape) <= _RESUMED_ABOVE or network.groups:
+        return None
+    given, start = _open_pairs(network, known)
+    short = np.bincount(start.papers, start.values, network.shape[0]) < network.unit * network.demands
+    if short.mean() > _MOST_UNSETTLED:
+        return None
+    prices = Prices(papers=_last_taken(network, given, reviewer_prices), reviewers=reviewer_prices)
+    bins = BINS_PER_PICK * _SPARE_PICKS
+    scan = Scan(network.costs, prices, skipped=given, paper_bins=bins, reviewer_bins=bins)
+    if (scan.by_paper.min(axis=1) < 0).mean() > _MOST_UNSETTLED:
+        return None
+    candidates = Pairs.union(
+        given,
+        scan.best_for_papers(np.flatnonzero(network.demands), _SPARE_PICKS, rng),
+        scan.best_for_reviewers(np.flatnonzero(network.max_loads), _SPARE_PICKS, rng),
+    )
+    prices = replace(prices, papers=_last_taken(network, candidates, reviewer_prices))
+    return candidates, Flow(pairs=start, prices=prices)
+
+
+def _open_pairs(network: Network, known: Pairs) -> tuple[Pairs, Pairs]:
+    """The pairs that must be candidates, and those of `known` among them."""
+    given = Pairs.union(known, network.previous, network.wished)
+    given = given.where(np.isfinite(network.costs[given.papers, given.reviewers]))
+    return given, known.where(given.contains(known.papers, known.reviewers))
 
 
 def _last_taken(network: Network, pairs: Pairs, reviewer_prices: Ints) -> Ints:

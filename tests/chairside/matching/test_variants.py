@@ -10,6 +10,7 @@ from scipy.optimize import linprog
 from chairside import Infeasible, InputError, Pairs
 from chairside.matching import Eligibility, Quota, Rules, WarmStart, solve
 from chairside.matching._exact import _rounding, _rules
+from chairside.matching._flow import _start
 from tests.matching_cases import chosen, even_problem, random_problem
 from tests.oracles import all_assignments, assert_feasible, cost, keeps_rules, linear_optimum, loads_of
 
@@ -212,9 +213,12 @@ def test_ineligible_pairs_are_as_good_as_forbidden():
     assert solve(problem).cost == pytest.approx(linear_optimum(problem.costs, 3, 0, 6, closed))
 
 
-@pytest.mark.parametrize("large", [0, _rounding.LARGE])
-def test_a_warm_start_however_stale_gives_the_optimum_of_highs(monkeypatch, large):
-    monkeypatch.setattr(_rounding, "LARGE", large)
+@pytest.mark.parametrize(("large", "unsettled"), [(False, 0), (True, 0), (True, 0.1), (True, 1)])
+def test_a_warm_start_however_stale_gives_the_optimum_of_highs(monkeypatch, large, unsettled):
+    if large:
+        monkeypatch.setattr(_rounding, "LARGE", 0)
+        monkeypatch.setattr(_start, "_RESUMED_ABOVE", 0)
+        monkeypatch.setattr(_start, "_MOST_UNSETTLED", unsettled)
     rng = np.random.default_rng(0)
     problem = even_problem(rng.random((300, 40)).round(4))
     first = solve(problem)
