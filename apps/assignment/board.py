@@ -110,13 +110,14 @@ class Board:
         return reviewer_quality(self.signals, self.assigned)
 
     def assigned_pairs(self) -> list[AssignedPair]:
+        pinned, started = State.PINNED.value, State.STARTED.value
         return [
             AssignedPair(
                 paper=paper,
                 reviewer=reviewer,
                 role=self.conference.reviewers[reviewer].role,
-                pinned=bool(state & State.PINNED.value),
-                started=bool(state & State.STARTED.value),
+                pinned=bool(state & pinned),
+                started=bool(state & started),
             )
             for (paper, reviewer), state in zip(self.assigned, self.assigned.values.tolist(), strict=True)
         ]

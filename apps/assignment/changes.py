@@ -136,7 +136,8 @@ def refuse_if_stale(draft: Draft, paper_ids: set[int], seen_version: int) -> Non
 
 def conflicted(pairs: Iterable[PairId]) -> dict[PairId, str]:
     """Those of the pairs that have a conflict, with its reason."""
-    wanted = set(pairs)
+    if not (wanted := set(pairs)):
+        return {}
     rows = among(blocking_conflicts(), "paper", {paper for paper, _ in wanted})
     return {
         (p, r): reason for p, r, reason in rows.values_list("paper", "person", "reason") if (p, r) in wanted

@@ -1,29 +1,34 @@
 """What forcing a pair into a draft, or out of it, would take."""
 
 import threading
-from dataclasses import replace
 
 from apps.assignment.board import Board
 from apps.assignment.edits import Action, Edit
 from apps.assignment.models import Draft, State
 from apps.assignment.prices import warm_start_of
-from chairside.matching import WhatIf, what_if
+from chairside import Pairs
+from chairside.matching import WhatIf
+from chairside.matching._what_if import what_if_among
 
 # Each question builds the whole cost matrix, which is 0.8 GB for the largest conference.
 _ONE_AT_A_TIME = threading.Lock()
 
 
 def ask(board: Board, draft: Draft, paper: int, reviewer: int, *, few_swaps: bool) -> WhatIf:
-    conference, start = (
-        replace(board.conference, assignment=board.assigned_pairs()),
-        warm_start_of(board, draft),
+    # A board's pairs carry their states as values, which the solver would take for amounts.
+    pairs, pinned = (
+        Pairs(some.papers, some.reviewers)
+        for some in (board.assigned, board.having(State.PINNED | State.STARTED))
     )
+    start = warm_start_of(board, draft)
     with _ONE_AT_A_TIME:
-        return what_if(
-            conference,
+        return what_if_among(
+            board.signals,
             board.options,
             paper,
             reviewer,
+            pairs=pairs,
+            pinned=pinned,
             bans=board.having(State.BANNED),
             warm_start=start,
             few_swaps=few_swaps,

@@ -136,10 +136,8 @@ class BlendCosts:
     """The weighted sum of the features that the conference has."""
 
     def __init__(self, signals: Signals, options: Options) -> None:
-        shares = options.weights.shares()
-        self._terms = [
-            (f, shares[name]) for name, f in blend_features(signals, options).items() if shares[name]
-        ]
+        self._shares, self._features = options.weights.shares(), blend_features(signals, options)
+        self._terms = [(f, self._shares[name]) for name, f in self._features.items() if self._shares[name]]
         paper_count, self._reviewer_count = signals.conference.shape
         self._type: type[np.floating] = (
             np.float32 if paper_count * self._reviewer_count > LARGE else np.float64
@@ -158,6 +156,9 @@ class BlendCosts:
 
     def at(self, papers: Ints, reviewers: Ints) -> Floats:
         return sum((weight * f.at(papers, reviewers) for f, weight in self._terms), np.zeros(len(papers)))
+
+    def by_signal(self, papers: Ints, reviewers: Ints) -> dict[str, Floats]:
+        return {name: self._shares[name] * f.at(papers, reviewers) for name, f in self._features.items()}
 
 
 def blend_features(signals: Signals, options: Options) -> dict[str, Feature]:
@@ -211,13 +212,9 @@ def costs_of(signals: Signals, options: Options) -> Costs:
     return _same_for_all(0.0, Pairs(bids.papers, bids.reviewers, -(bids.values + 2.0)), conference.shape)
 
 
-def costs_by_signal(signals: Signals, options: Options, paper: int, reviewer: int) -> dict[str, float]:
+def costs_by_signal(costs: Costs, paper: int, reviewer: int) -> dict[str, float]:
     """What each signal adds to one pair's cost. Under `bids` and `score` there is just that one."""
     where = np.array([paper]), np.array([reviewer])
-    if options.objective is not Objective.BLEND:
-        name = "bid" if options.objective is Objective.BIDS else "affinity"
-        return {name: float(costs_of(signals, options).at(*where)[0])}
-    shares = options.weights.shares()
-    return {
-        name: shares[name] * float(f.at(*where)[0]) for name, f in blend_features(signals, options).items()
-    }
+    if isinstance(costs, BlendCosts):
+        return {name: float(cost[0]) for name, cost in costs.by_signal(*where).items()}
+    return {"affinity" if isinstance(costs, NegatedScores) else "bid": float(costs.at(*where)[0])}

@@ -64,19 +64,45 @@ def what_if(
 
     Every paper keeps its number of reviews, no load leaves its bounds, and pinned and started pairs stay.
     """
-    signals, rows = Signals(conference), conference.assignment
-    answer = WhatIf(costs=costs_by_signal(signals, options, paper, reviewer))
+    rows = conference.assignment
+    return what_if_among(
+        Signals(conference),
+        options,
+        paper,
+        reviewer,
+        pairs=Pairs.of((row.paper, row.reviewer) for row in rows),
+        pinned=Pairs.of((row.paper, row.reviewer) for row in rows if row.pinned or row.started),
+        bans=bans or Pairs(),
+        warm_start=warm_start,
+        few_swaps=few_swaps,
+    )
+
+
+def what_if_among(
+    signals: Signals,
+    options: Options,
+    paper: int,
+    reviewer: int,
+    *,
+    pairs: Pairs,
+    pinned: Pairs,
+    bans: Pairs,
+    warm_start: WarmStart | None,
+    few_swaps: bool,
+) -> WhatIf:
+    """As `what_if`, for a caller that already holds the signals and the assignment as arrays."""
+    all_costs = costs_of(signals, options)
+    answer = WhatIf(costs=costs_by_signal(all_costs, paper, reviewer))
     committee = Committee(
         signals,
-        costs_of(signals, options),
+        all_costs,
         replace(options, late=False, fairness=0.0, max_probability=1.0),
-        conference.reviewers[reviewer].role,
-        bans=bans or Pairs(),
-        pinned=Pairs.of((row.paper, row.reviewer) for row in rows if row.pinned or row.started),
+        signals.conference.reviewers[reviewer].role,
+        bans=bans,
+        pinned=pinned,
         previous=Pairs(),
     )
-    pair = committee.own(Pairs([paper], [reviewer]))
-    current = committee.own(Pairs.of((row.paper, row.reviewer) for row in rows))
+    pair, current = committee.own(Pairs([paper], [reviewer])), committee.own(pairs)
     problem = _around(committee.problem, current)
     assigned = _holds(current, pair)
     if obstacle := _obstacle(problem, pair, _holds(signals.conflicts, Pairs([paper], [reviewer]))):
