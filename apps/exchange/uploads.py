@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from apps.conferences.access import Access, Refused
 from apps.exchange.models import Import
+from apps.jobs.full_disk import is_disk_full
 
 MAX_UPLOAD_BYTES = 4 * 10**9
 _KEPT_FOR = timedelta(days=7)
@@ -60,6 +61,8 @@ def add_files(record: Import, files: Sequence[UploadedFile]) -> None:
             partial.replace(folder / name)
             record.left_out = [other for other in record.left_out if other != name]
     except OSError as error:
+        if is_disk_full(error):
+            raise  # every route answers that in the same way
         raise Refused(f"The files could not be stored ({error.strerror}).") from error
 
 

@@ -141,6 +141,7 @@ def test_an_import_that_fills_the_disk_says_so_and_stores_nothing(cramped, sizea
     leave(uploaded // 2)
     with pytest.raises(requests.HTTPError) as refusal:
         chair.upload(sizeable)
+    assert refusal.value.response.status_code == 507
     assert "disk is full" in refusal.value.response.json()["detail"]
     leave(uploaded * 3 // 2)  # enough for the upload, but not for the scores that are stored from it
     job = chair.wait(chair.upload(sizeable))
